@@ -1,0 +1,140 @@
+// Package udp is the link over one unconnected kernel socket. With segmentation and receive
+// offload a whole train crosses the kernel as one datagram, so this is the bulk lane beside
+// AF_XDP, and the only lane where AF_XDP is not to be had.
+package udp
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// Config describes a link.
+type Config struct {
+	Identity  link.Identity
+	Rail      int
+	MTU       int // of the interface
+	Directory link.Directory
+	// Bell, if not nil, is a counter that an XDP program bumps just before a datagram reaches the
+	// socket. It spares Poll most syscalls.
+	Bell *atomic.Uint64
+}
+
+// Link implements link.Link.
+type Link struct {
+	fd       int
+	bell     bell
+	stats    link.Stats
+	refused  bool // a Send found no room since the last Arm
+	segments bool // the kernel knows UDP_SEGMENT
+	inbox    inbox
+	outbox   outbox
+
+	socket      *os.File
+	config      Config
+	address     address
+	zone        uint32
+	loopbackMTU int
+}
+
+// Open returns the link on a socket from Listen. The link owns the socket, also if Open fails.
+func Open(socket *os.File, config Config) (*Link, error) {
+	l := &Link{fd: int(socket.Fd()), socket: socket, config: config, bell: bell{rings: config.Bell}}
+	if err := l.configure(); err != nil {
+		return nil, errors.Join(fmt.Errorf("%w: %w", ErrSocket, err), socket.Close())
+	}
+	l.inbox.init()
+	l.outbox.init()
+	return l, nil
+}
+
+func (l *Link) configure() (err error) {
+	if l.config.MTU < minMTU {
+		return fmt.Errorf("MTU %d is below %d; raise it or choose another --iface", l.config.MTU, minMTU)
+	}
+	if l.address.socket, l.zone, err = boundTo(l.fd); err != nil {
+		return err
+	}
+	if l.loopbackMTU, err = loopbackMTU(l.fd); err != nil {
+		return err
+	}
+	receiveBuffer, err := unix.GetsockoptInt(l.fd, unix.SOL_SOCKET, unix.SO_RCVBUF)
+	if err != nil {
+		return err
+	}
+	l.address.mtu, l.address.capacity = min(l.config.MTU, maxMTU), capacityOf(receiveBuffer)
+	// Without either offload, frames cross the kernel one by one.
+	l.segments = unix.SetsockoptInt(l.fd, unix.SOL_UDP, unix.UDP_SEGMENT, 0) == nil
+	_ = unix.SetsockoptInt(l.fd, unix.SOL_UDP, unix.UDP_GRO, 1)
+	return forbidFragments(l.fd, l.address.socket.Addr())
+}
+
+// Address returns what peers need from their Directory to reach this link.
+func (l *Link) Address() []byte { return l.address.encode() }
+
+// Traits implements link.Link.
+func (l *Link) Traits() link.Traits {
+	mode := "offloaded"
+	if !l.segments {
+		mode = "plain"
+	}
+	return link.Traits{
+		Name:        "udp",
+		Mode:        mode,
+		Lane:        proto.BulkLane(l.config.Rail),
+		Capacity:    l.address.capacity,
+		InPlaceFrom: 0,
+		Costs:       link.Costs{Latency: 3300 * time.Nanosecond, PerFrame: 20 * time.Nanosecond, Bandwidth: 8000},
+	}
+}
+
+// Connect implements link.Link.
+func (l *Link) Connect(peer int) (link.Route, error) {
+	published, err := l.config.Directory(peer)
+	if err != nil || len(published) == 0 {
+		return nil, err
+	}
+	remote, err := parseAddress(published)
+	if err != nil {
+		return nil, fmt.Errorf("rank %d: %w", peer, err)
+	}
+	here, there := l.address.socket.Addr(), remote.socket.Addr()
+	if here.Is4() != there.Is4() {
+		return nil, nil
+	}
+	mtu := min(l.address.mtu, remote.mtu)
+	if here == there {
+		// Several frames must fit the window, or one loss would stall it.
+		mtu = min(l.loopbackMTU, maxMTU, max(min(l.address.capacity, remote.capacity)/4, minMTU))
+	}
+	return &route{
+		link:     l,
+		name:     nameOf(remote.socket, l.zone),
+		frame:    int32(remote.payload(mtu)),
+		window:   uint32(remote.capacity),
+		segments: l.segments,
+	}, nil
+}
+
+// Descriptors implements link.Link.
+func (l *Link) Descriptors() []int { return []int{l.fd} }
+
+// Stats implements link.Link. The kernel counts a dropped train as one drop.
+func (l *Link) Stats() link.Stats {
+	stats := l.stats
+	stats.Dropped += kernelDrops(l.fd)
+	return stats
+}
+
+// Close implements link.Link.
+func (l *Link) Close() error {
+	l.stats, l.fd = l.Stats(), -1
+	return l.socket.Close()
+}

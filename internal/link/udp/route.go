@@ -1,0 +1,72 @@
+package udp
+
+import (
+	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// route is all that the link keeps for a peer.
+type route struct {
+	link     *Link
+	name     socketName
+	frame    int32
+	window   uint32
+	segments bool // until the path refuses UDP_SEGMENT
+}
+
+// Limits implements link.Route.
+func (r *route) Limits() link.Limits {
+	return link.Limits{
+		Frame:       int(r.frame),
+		TrainFrames: proto.MaxTrainFrames,
+		TrainBytes:  r.link.address.payload(maxMTU),
+		Window:      int(r.window),
+	}
+}
+
+// Send implements link.Route.
+func (r *route) Send(train *proto.Train) bool {
+	l, frames := r.link, train.Frames()
+	sent, errno := r.transmit(train, frames)
+	switch {
+	case errno == unix.EAGAIN:
+		l.refused = true
+		return false
+	case errno != 0:
+		l.stats.Dropped += uint64(frames)
+	default:
+		l.stats.FramesSent += uint64(sent)
+		l.stats.BytesSent += uint64(sentBytes(train, sent, frames))
+		l.stats.Dropped += uint64(frames - sent)
+	}
+	return true
+}
+
+func sentBytes(train *proto.Train, sent, frames int) int {
+	if sent == frames {
+		return train.Bytes()
+	}
+	return sent * train.Stride()
+}
+
+// transmit returns how many of the train's frames left, unless none did.
+func (r *route) transmit(train *proto.Train, frames int) (int, unix.Errno) {
+	l := r.link
+	if frames == 1 && len(train.Body) == 0 {
+		return 1, sendFrame(l.fd, &r.name, train.Heads)
+	}
+	if r.segments {
+		// EIO: the device has no checksum offload, or the path is IPsec. EINVAL: the socket or
+		// the route rules segments out.
+		if errno := l.outbox.sendWhole(l.fd, &r.name, train, frames); errno != unix.EIO && errno != unix.EINVAL {
+			return frames, errno
+		}
+	}
+	sent, errno := l.outbox.sendEach(l.fd, &r.name, train, frames)
+	if errno == 0 {
+		r.segments = false // only now is it clear that the fault lay with segmentation
+	}
+	return sent, errno
+}
