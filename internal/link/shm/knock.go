@@ -1,0 +1,79 @@
+package shm
+
+import (
+	"math/bits"
+	"sync/atomic"
+
+	"github.com/xmpi-go/xmpi/internal/link"
+)
+
+// A rank watches the channels of a few busy senders. All others knock at its door, which costs a
+// frame one more cache line but keeps Poll cheap however many ranks the host has.
+const (
+	maxWatched = 8
+	// knocksPerSwap is how many knocks it takes to displace a watched sender. The more often a
+	// sender knocks, the likelier it is to get the place. It is prime, so that the turn does not
+	// always fall to the same one of several regular senders.
+	knocksPerSwap = 31
+)
+
+func (d *door) knock(from int) { d.knocks[from/64].Or(1 << (from % 64)) }
+
+func (l *Link) knockWords() []atomic.Uint64 { return l.door.knocks[:(uint(l.layout.ranks)+63)/64] }
+
+func (l *Link) knocked() bool {
+	words := l.knockWords()
+	for i := range words {
+		if words[i].Load() != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// answerKnocks delivers from the senders that knocked, and reports whether they had anything.
+func (l *Link) answerKnocks(to link.Receiver) (found bool) {
+	words := l.knockWords()
+	for i := range words {
+		for senders := words[i].Swap(0); senders != 0; senders &= senders - 1 {
+			in := l.inboundFrom(64*i + bits.TrailingZeros64(senders))
+			l.considerWatching(in)
+			found = l.deliver(in, to) || found
+			l.remember(in)
+		}
+	}
+	return found
+}
+
+func (l *Link) inboundFrom(from int) *inbound {
+	in := &l.inbound[from]
+	if in.control == nil {
+		in.channel, in.from = l.layout.channel(l.memory, from, l.self), from
+	}
+	return in
+}
+
+func (l *Link) considerWatching(in *inbound) {
+	if in.watched.Load() {
+		return
+	}
+	if len(l.watched) < maxWatched {
+		l.watched = append(l.watched, in)
+	} else {
+		if l.knocks++; l.knocks%knocksPerSwap != 0 {
+			return
+		}
+		place := &l.watched[l.knocks/knocksPerSwap%maxWatched]
+		(*place).watched.Store(false)
+		l.remember(*place)
+		*place = in
+	}
+	in.watched.Store(true)
+}
+
+// remember knocks for a sender whose frames would otherwise be left unseen.
+func (l *Link) remember(in *inbound) {
+	if !in.watched.Load() && in.pending() {
+		l.door.knock(in.from)
+	}
+}

@@ -1,0 +1,22 @@
+package shm
+
+import "unsafe"
+
+const (
+	doorBytes    = int(unsafe.Sizeof(door{}))
+	controlBytes = int(unsafe.Sizeof(control{}))
+)
+
+func (l layout) doors(segment []byte) []door {
+	return unsafe.Slice((*door)(unsafe.Pointer(&segment[0])), l.ranks)
+}
+
+// channel touches none of the channel's memory.
+func (l layout) channel(segment []byte, from, to int) channel {
+	memory := segment[l.channelAt(from, to):][:l.channelBytes()]
+	return channel{
+		control: (*control)(unsafe.Pointer(&memory[0])),
+		slots:   unsafe.Slice((*slot)(unsafe.Pointer(&memory[controlBytes])), l.slots),
+		ring:    memory[len(memory)-l.ringBytes:],
+	}
+}

@@ -1,0 +1,89 @@
+// Package shm is the link between ranks of one host. Each ordered pair of ranks has a lock-free
+// channel of its own in shared memory, so no rank can hold up the traffic between two others.
+// Long messages cross as a pipeline of frames: the sender copies one in while the receiver copies
+// the one before it out.
+package shm
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/internal/link"
+)
+
+// Link implements link.Link. Within the package, ranks go by their index in the segment.
+type Link struct {
+	door    *door
+	watched []*inbound // at most maxWatched
+	armed   bool
+	stats   link.Stats
+
+	inbound  []inbound // by sender; zero until it first knocks
+	knocks   uint      // answered so far
+	starving []*route  // those refused, until an Arm finds that they have room
+	naps     uint32
+
+	layout layout
+	self   int
+	local  []int
+	doors  []door
+	memory []byte
+	files  []*os.File
+}
+
+// Open returns the link of one rank. files are copies of a Segment's Files; the link owns them,
+// also if Open fails. local lists the job's ranks on this host, in the same order for all of them.
+func Open(files []*os.File, id link.Identity, local []int) (*Link, error) {
+	l := &Link{files: files, local: slices.Clone(local), self: slices.Index(local, id.Rank)}
+	var err error
+	switch {
+	case l.self < 0:
+		err = fmt.Errorf("rank %d is not among this host's ranks", id.Rank)
+	case len(files) != 1+len(local) || len(local) > MaxRanks:
+		err = fmt.Errorf("%d files for %d ranks; check ulimit -n", len(files), len(local))
+	default:
+		l.layout = layoutOf(len(local))
+		l.memory, err = mapSegment(files[0], l.layout)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%w: %w", ErrSegment, err), closeAll(files))
+	}
+	l.doors = l.layout.doors(l.memory)
+	l.door = &l.doors[l.self]
+	l.inbound = make([]inbound, len(local))
+	l.watched = make([]*inbound, 0, maxWatched)
+	l.starving = make([]*route, 0, len(local))
+	return l, nil
+}
+
+// Traits implements link.Link.
+func (l *Link) Traits() link.Traits {
+	return link.Traits{
+		Name:        "shm",
+		Mode:        "rings",
+		Reliable:    true,
+		Capacity:    l.layout.ringBytes,
+		InPlaceFrom: 128,
+		Costs:       link.Costs{Latency: 100 * time.Nanosecond, PerFrame: 30 * time.Nanosecond, Bandwidth: 20000},
+	}
+}
+
+// Connect implements link.Link.
+func (l *Link) Connect(peer int) (link.Route, error) {
+	to := slices.Index(l.local, peer)
+	if to < 0 || to == l.self {
+		return nil, nil
+	}
+	return &route{channel: l.layout.channel(l.memory, l.self, to), link: l, door: &l.doors[to], to: to}, nil
+}
+
+// Stats implements link.Link.
+func (l *Link) Stats() link.Stats { return l.stats }
+
+// Close implements link.Link. Peers can still read what was sent to them.
+func (l *Link) Close() error { return errors.Join(unix.Munmap(l.memory), closeAll(l.files)) }

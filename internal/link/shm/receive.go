@@ -1,0 +1,80 @@
+package shm
+
+import (
+	"encoding/binary"
+
+	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// pollBatch bounds the frames that one Poll takes from one channel.
+const pollBatch = 32
+
+// inbound is the receiving end of a channel.
+type inbound struct {
+	channel
+	read     position
+	released position // freed as last written
+	from     int
+}
+
+// next returns the slot of the next frame and its stamp, and whether that frame has arrived.
+func (in *inbound) next() (*slot, uint32, bool) {
+	slot := in.slotAfter(in.read.frames)
+	stamp := slot.stamp.Load()
+	return slot, stamp, (stamp-in.read.frames)&numberMask == 1
+}
+
+func (in *inbound) pending() bool {
+	_, _, arrived := in.next()
+	return arrived
+}
+
+// Poll implements link.Link.
+func (l *Link) Poll(_ proto.Time, to link.Receiver) bool {
+	if l.armed {
+		l.disarm()
+	}
+	found := l.knocked() && l.answerKnocks(to)
+	for _, in := range l.watched {
+		if in.pending() {
+			found = l.deliver(in, to)
+		}
+	}
+	return found
+}
+
+// deliver hands over a batch of a channel's frames, and reports whether there was any.
+func (l *Link) deliver(in *inbound, to link.Receiver) bool {
+	for n := range pollBatch {
+		slot, stamp, arrived := in.next()
+		if !arrived {
+			return n > 0
+		}
+		var frame []byte
+		if size := int(stamp >> numberBits); size <= len(slot.inline) {
+			frame = slot.inline[:size]
+		} else {
+			at := binary.NativeEndian.Uint32(slot.inline[:])
+			frame, in.read.bytes = in.span(at, size), at+uint32(size)
+		}
+		in.read.frames++
+		l.stats.FramesReceived++
+		l.stats.BytesReceived += uint64(len(frame))
+		to.Records(l.local[in.from], frame)
+		// Room goes back a quarter at a time, which spares most frames a second cache line.
+		if in.read.frames-in.released.frames >= uint32(len(in.slots)/4) || in.read.bytes-in.released.bytes >= uint32(len(in.ring)/4) {
+			l.release(in)
+		}
+	}
+	return true
+}
+
+// release lets the sender overwrite all that was read.
+func (l *Link) release(in *inbound) {
+	in.released = in.read
+	in.freed.Store(in.read.pack())
+	if in.starved.Load() && in.starved.Swap(false) {
+		l.wake(in.from)
+	}
+}

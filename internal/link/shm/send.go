@@ -1,0 +1,99 @@
+package shm
+
+import (
+	"encoding/binary"
+
+	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// route is the sending end of a channel.
+type route struct {
+	channel
+	link      *Link
+	door      *door
+	written   position
+	knownFree position // freed as last read; that cache line is fetched only when room runs out
+	refusedAt position // freed when a Send last found no room
+	to        int
+	starving  bool // listed in link.starving
+}
+
+// Limits implements link.Route.
+func (r *route) Limits() link.Limits {
+	frame := r.link.layout.frame()
+	return link.Limits{Frame: frame, TrainFrames: 1, TrainBytes: frame, Window: len(r.ring)}
+}
+
+// Send implements link.Route.
+func (r *route) Send(train *proto.Train) bool {
+	head, body := train.Heads, train.Body
+	size, slot := len(head)+len(body), r.slotAfter(r.written.frames)
+	next := position{r.written.frames + 1, r.written.bytes}
+	if size <= len(slot.inline) {
+		if !r.fits(next) && !r.refresh(next) {
+			return false
+		}
+		// The receiver spins on the slot and takes its line back between slow writes.
+		var line [len(slot.inline)]byte
+		copy(line[copy(line[:], head):], body)
+		slot.publish(&line, stampOf(next.frames, size))
+	} else {
+		at := r.place(len(head), size)
+		next.bytes = at + uint32(size)
+		if !r.fits(next) && !r.refresh(next) {
+			return false
+		}
+		frame := r.span(at, size)
+		copyIn(frame[copy(frame, head):], body)
+		var line [len(slot.inline)]byte
+		binary.NativeEndian.PutUint32(line[:], at)
+		slot.publish(&line, stampOf(next.frames, size))
+	}
+	r.written = next
+	r.link.stats.FramesSent++
+	r.link.stats.BytesSent += uint64(size)
+
+	// The receiver changes these flags and then looks at the slot, so one of us sees the other.
+	if !r.watched.Load() {
+		r.door.knock(r.link.self)
+	}
+	if r.door.nap.Load() != 0 {
+		r.link.wake(r.to)
+	}
+	return true
+}
+
+// place returns where in the data ring the next frame goes: on cache lines of its own, with its
+// body at the start of one, and not across the ring's end.
+func (r *route) place(head, size int) uint32 {
+	var padding uint32
+	if head < size {
+		padding = uint32(-head) % cacheLine
+	}
+	at, ring := roundUp(r.written.bytes, cacheLine), uint32(len(r.ring))
+	if at&(ring-1)+padding+uint32(size) > ring {
+		at = roundUp(at, ring)
+	}
+	return at + padding
+}
+
+func roundUp(n, powerOfTwo uint32) uint32 { return (n + powerOfTwo - 1) &^ (powerOfTwo - 1) }
+
+func (r *route) fits(next position) bool {
+	return next.frames-r.knownFree.frames <= uint32(len(r.slots)) && next.bytes-r.knownFree.bytes <= uint32(len(r.ring))
+}
+
+// refresh reports whether the receiver has made room up to next. If not, Arm will ask for it.
+func (r *route) refresh(next position) bool {
+	r.knownFree = unpack(r.freed.Load())
+	if r.fits(next) {
+		return true
+	}
+	r.refusedAt = r.knownFree
+	if !r.starving {
+		r.starving = true
+		r.link.starving = append(r.link.starving, r)
+	}
+	return false
+}
