@@ -1,0 +1,77 @@
+package lab_test
+
+import (
+	"net"
+	"net/netip"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/internal/lab"
+)
+
+const patience = 20 * time.Second
+
+// socket is a UDP socket on a host, with room for all that a test sends.
+type socket struct {
+	*net.UDPConn
+	t    testing.TB
+	addr netip.AddrPort
+}
+
+func listen(tb testing.TB, host *lab.Host, rail int) socket {
+	tb.Helper()
+	s := socket{t: tb}
+	require.NoError(tb, host.Do(func() (err error) {
+		s.UDPConn, err = net.ListenUDP("udp", &net.UDPAddr{IP: host.Addrs[rail].AsSlice()})
+		return err
+	}))
+	tb.Cleanup(func() { s.Close() })
+	s.addr = netip.MustParseAddrPort(s.LocalAddr().String())
+	s.setOption(unix.SOL_SOCKET, unix.SO_RCVBUFFORCE, 64<<20)
+	return s
+}
+
+func (s socket) setOption(level, name, value int) {
+	conn, err := s.SyscallConn()
+	require.NoError(s.t, err)
+	require.NoError(s.t, conn.Control(func(fd uintptr) { err = unix.SetsockoptInt(int(fd), level, name, value) }))
+	require.NoError(s.t, err)
+}
+
+func (s socket) send(to socket, data []byte) {
+	_, err := s.WriteToUDPAddrPort(data, to.addr)
+	require.NoError(s.t, err)
+}
+
+func (s socket) receive() []byte {
+	s.t.Helper()
+	buffer := make([]byte, 1<<16)
+	require.NoError(s.t, s.SetReadDeadline(time.Now().Add(patience)))
+	n, err := s.Read(buffer)
+	require.NoError(s.t, err)
+	return buffer[:n:n]
+}
+
+// reaches checks that a datagram arrives, and that nothing arrived before it.
+func (s socket) reaches(to socket) {
+	s.t.Helper()
+	s.send(to, []byte("hello"))
+	require.Equal(s.t, "hello", string(to.receive()))
+}
+
+func counters(t *testing.T, l *lab.Lab) lab.Counters {
+	t.Helper()
+	c, err := l.Counters()
+	require.NoError(t, err)
+	return c
+}
+
+func eventually(t *testing.T, what string, condition func() bool) {
+	t.Helper()
+	for start := time.Now(); !condition(); time.Sleep(time.Millisecond) {
+		require.Less(t, time.Since(start), patience, "waiting until %s", what)
+	}
+}

@@ -1,0 +1,92 @@
+// Package lab builds a throw-away network of hosts on one machine.
+//
+// A host is a network namespace and a host name. Two hosts are joined by a
+// bare veth pair; any other lab has a switch, which spreads frames over
+// receive queues as a NIC does and can lose, duplicate, corrupt, slow and cut
+// them. The namespaces have no names: only descriptors, threads and the
+// processes started in them hold them, so they cannot outlive their users.
+package lab
+
+import (
+	"errors"
+	"fmt"
+
+	"golang.org/x/sys/unix"
+)
+
+// ErrPrivilege means that this process may not build a lab.
+var ErrPrivilege = errors.New("the lab needs root: run with sudo")
+
+// Lab is a set of hosts with a route to each other and to nothing else. Its
+// methods are safe for concurrent use.
+type Lab struct {
+	Hosts []*Host
+
+	config Config
+	sw     *netSwitch // nil for a bare pair
+}
+
+// New builds a lab. Every interface carries traffic by the time it returns.
+func New(config Config) (*Lab, error) {
+	config, err := config.complete()
+	if err != nil {
+		return nil, err
+	}
+	l := &Lab{config: config}
+	if err := l.build(); err != nil {
+		if errors.Is(err, unix.EPERM) {
+			err = fmt.Errorf("%w (%w)", ErrPrivilege, err)
+		}
+		return nil, errors.Join(err, l.Close())
+	}
+	return l, nil
+}
+
+func (l *Lab) build() error {
+	for number := range l.config.Hosts {
+		host, err := newHost(number, l.config)
+		if err != nil {
+			return err
+		}
+		l.Hosts = append(l.Hosts, host)
+	}
+	if err := l.join(); err != nil {
+		return err
+	}
+	for _, host := range l.Hosts {
+		if err := host.Do(func() error { return host.configure(l.config) }); err != nil {
+			return fmt.Errorf("configure %s: %w", host.Name, err)
+		}
+	}
+	for _, host := range l.Hosts {
+		if err := host.Do(host.awaitReady); err != nil {
+			return fmt.Errorf("bring up %s: %w", host.Name, err)
+		}
+	}
+	if l.sw != nil {
+		return l.sw.ns.do(l.sw.awaitReady)
+	}
+	return nil
+}
+
+// join gives every host its interfaces.
+func (l *Lab) join() (err error) {
+	if l.config.Switch {
+		l.sw, err = newSwitch(l.config, l.Hosts)
+		return err
+	}
+	return l.Hosts[0].Do(func() error { return addBarePairs(l.config, l.Hosts[1]) })
+}
+
+// Close kills the processes that Start began and lets go of the lab. It does
+// not wait: the kernel takes each host apart once its last socket is closed.
+func (l *Lab) Close() error {
+	var errs []error
+	for _, host := range l.Hosts {
+		errs = append(errs, host.ns.close())
+	}
+	if l.sw != nil {
+		errs = append(errs, l.sw.close())
+	}
+	return errors.Join(errs...)
+}
