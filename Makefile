@@ -1,0 +1,54 @@
+GO ?= go
+
+# libmpi is a C library, not a command.
+COMMANDS := $(filter-out ./cmd/libmpi,$(patsubst %/,./%,$(wildcard cmd/*/)))
+SCRIPTS  := .ci/run $(wildcard scripts/*)
+SUDO     := $(if $(filter 0,$(shell id -u)),,sudo)
+
+# PACKAGES narrows the tests: make test PACKAGES=./proto
+PACKAGES ?= ./...
+GO_TEST  := XMPI_REQUIRE_LAB=1 $(GO) test -count=1 -exec '"$(CURDIR)/scripts/as-root"'
+
+.PHONY: all commands demo test test-plain test-race lint cross generate check-generated clean
+.NOTPARALLEL:
+
+all: commands
+
+commands:
+	CGO_ENABLED=0 $(GO) build -o bin/ $(COMMANDS)
+
+demo: commands
+	$(SUDO) bin/xmpi-run --lab 2 -n 2 bin/xmpi-bench
+
+test: test-plain test-race
+
+test-plain: all
+	$(GO_TEST) $(PACKAGES)
+
+# Tests that are bound by time, or count allocations, skip themselves under -short.
+test-race: all
+	$(GO_TEST) -race -short $(PACKAGES)
+
+lint:
+	$(GO) vet ./...
+	golangci-lint run ./...
+	shellcheck $(SCRIPTS)
+
+# The commands, and all else but the C library, build without cgo on both architectures.
+cross:
+	for arch in amd64 arm64; do \
+		CGO_ENABLED=0 GOARCH=$$arch $(GO) build $$($(GO) list ./... | grep -v /cmd/libmpi) || exit; \
+	done
+
+# The BPF objects are committed, and are the same byte for byte only from one compiler.
+generate check-generated: export BPF2GO_CC ?= clang-14
+generate check-generated: export BPF2GO_STRIP ?= llvm-strip-14
+
+generate:
+	$(GO) generate ./...
+
+check-generated:
+	scripts/check-generated
+
+clean:
+	rm -rf bin lib dist
