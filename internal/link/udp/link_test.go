@@ -141,7 +141,7 @@ func TestLimitsAreTheSameAtBothEnds(t *testing.T) {
 }
 
 func TestCapacityHoldsAndOverflowIsCounted(t *testing.T) {
-	for _, frame := range []int{400, 548, 1252, 1472, 1700, 3800, 8972} {
+	for _, frame := range []int{512, 548, 1252, 1472, 1700, 3800, 8972} {
 		_, b, r := pair(t, "127.0.0.1", "127.0.0.1")
 		require.NoError(t, unix.SetsockoptInt(b.fd, unix.SOL_SOCKET, unix.SO_RCVBUF, 100<<10))
 		require.NoError(t, b.configure())

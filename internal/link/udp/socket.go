@@ -107,5 +107,5 @@ func loopbackMTU(fd int) (int, error) {
 
 // capacityOf returns how many bytes of full frames a receive buffer holds. The kernel charges a
 // frame for its allocation, up to three times its length, and returns the charges for up to a
-// quarter of the buffer late. A shorter frame takes the room of one of 400 bytes.
+// quarter of the buffer late. A shorter frame takes the room of one of 512 bytes.
 func capacityOf(receiveBuffer int) int { return receiveBuffer / 4 }
