@@ -86,3 +86,6 @@ func (t *Type) String() string {
 		return fmt.Sprintf("%d × %v", t.size/t.kind.Size(), t.kind)
 	}
 }
+
+// Align returns the alignment that the type's most demanding basic element has in C.
+func (t *Type) Align() int { return max(t.align, 1) }

@@ -1,0 +1,49 @@
+package reduce
+
+import "golang.org/x/sys/cpu"
+
+const (
+	vectorBytes = 32
+	// maxVectorCall bounds how long the runtime waits for assembly, which it cannot preempt.
+	maxVectorCall = 256 << 10
+)
+
+// fastest returns a loop that gives whole vectors to the first loop, if the processor can run it,
+// and all else to the second.
+func fastest(vector, portable loop) loop {
+	if !cpu.X86.HasAVX2 {
+		return portable
+	}
+	return func(dst, a, b []byte) {
+		for len(dst) >= vectorBytes {
+			n := min(len(dst)&^(vectorBytes-1), maxVectorCall)
+			vector(dst[:n], a, b)
+			dst, a, b = dst[n:], a[n:], b[n:]
+		}
+		if len(dst) > 0 {
+			portable(dst, a, b)
+		}
+	}
+}
+
+// These take a dst of one or more whole vectors.
+
+func vectorSumFloat32(dst, a, b []byte)
+func vectorSumFloat64(dst, a, b []byte)
+func vectorSumInt32(dst, a, b []byte)
+func vectorSumInt64(dst, a, b []byte)
+func vectorProdFloat32(dst, a, b []byte)
+func vectorProdFloat64(dst, a, b []byte)
+func vectorProdInt32(dst, a, b []byte)
+func vectorProdInt64(dst, a, b []byte)
+func vectorMinFloat32(dst, a, b []byte)
+func vectorMinFloat64(dst, a, b []byte)
+func vectorMinInt32(dst, a, b []byte)
+func vectorMinInt64(dst, a, b []byte)
+func vectorMaxFloat32(dst, a, b []byte)
+func vectorMaxFloat64(dst, a, b []byte)
+func vectorMaxInt32(dst, a, b []byte)
+func vectorMaxInt64(dst, a, b []byte)
+func vectorAnd(dst, a, b []byte)
+func vectorOr(dst, a, b []byte)
+func vectorXor(dst, a, b []byte)
