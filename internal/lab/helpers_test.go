@@ -1,12 +1,16 @@
 package lab_test
 
 import (
+	"encoding/binary"
 	"net"
 	"net/netip"
+	"os"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"github.com/vishvananda/netlink"
 	"golang.org/x/sys/unix"
 
 	"github.com/xmpi-go/xmpi/internal/lab"
@@ -74,4 +78,33 @@ func eventually(t *testing.T, what string, condition func() bool) {
 	for start := time.Now(); !condition(); time.Sleep(time.Millisecond) {
 		require.Less(t, time.Since(start), patience, "waiting until %s", what)
 	}
+}
+
+// openRaw sends and receives whole IPv4 frames on a host's first interface.
+func openRaw(t *testing.T, host *lab.Host) (file *os.File) {
+	t.Helper()
+	require.NoError(t, host.Do(func() error {
+		eth, err := net.InterfaceByName("eth0")
+		require.NoError(t, err)
+		fd, err := unix.Socket(unix.AF_PACKET, unix.SOCK_RAW|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0)
+		require.NoError(t, err)
+		file = os.NewFile(uintptr(fd), "packet socket")
+		protocol := binary.NativeEndian.Uint16(binary.BigEndian.AppendUint16(nil, unix.ETH_P_IP))
+		return unix.Bind(fd, &unix.SockaddrLinklayer{Ifindex: eth.Index, Protocol: protocol})
+	}))
+	t.Cleanup(func() { file.Close() })
+	require.NoError(t, file.SetDeadline(time.Now().Add(patience)))
+	return file
+}
+
+func knowsNeighbour(t *testing.T, host *lab.Host, addr netip.Addr) bool {
+	t.Helper()
+	var neighbours []netlink.Neigh
+	require.NoError(t, host.Do(func() (err error) {
+		neighbours, err = netlink.NeighList(0, netlink.FAMILY_ALL)
+		return err
+	}))
+	return slices.ContainsFunc(neighbours, func(n netlink.Neigh) bool {
+		return n.IP.Equal(addr.AsSlice()) && n.State == netlink.NUD_REACHABLE
+	})
 }

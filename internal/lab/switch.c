@@ -196,7 +196,9 @@ static __always_inline int deliver(struct __sk_buff *skb, __u32 from, __u32 to)
 	count->forwarded++;
 
 	skb->mark = 0;
-	skb->queue_mapping = flow.hash % queues + 1; // 0 means "no receive queue"
+	// 0 means "no receive queue". The cast clears the register's upper half:
+	// the kernel compares all 64 bits, and skips the store if they are large.
+	skb->queue_mapping = (__u8)(flow.hash % queues) + 1;
 	if (native) {
 		// Only a transmission reaches a native program. Transmit a copy: the
 		// original may belong to a socket, which would choose the queue.
