@@ -1,0 +1,87 @@
+// Package xsk is AF_XDP for Go: a socket, its UMEM and the four rings, in copy or zero-copy mode.
+//
+// Set-up needs privilege and use does not, so they are separate. [Create] registers a UMEM that
+// lives in a memfd and binds a socket to one queue of an interface. [Map] turns the two files
+// into a [Socket], in the same process or in any that they were passed to. Frames arrive once an
+// XDP program redirects them to the socket; loading one is the caller's business.
+//
+// The UMEM has three parts, each a whole number of chunks:
+//
+//	+----------------+-----------------+-------------------------+
+//	| receive chunks | transmit chunks | spare: for the caller   |
+//	+----------------+-----------------+-------------------------+
+package xsk
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"os"
+	"time"
+)
+
+// Headroom is what the kernel keeps for itself at the start of each receive chunk.
+const Headroom = 256
+
+// The errors that callers may want to tell apart.
+var (
+	ErrConfig      = errors.New("invalid AF_XDP configuration")
+	ErrPrivilege   = errors.New("AF_XDP needs CAP_NET_RAW, CAP_NET_ADMIN and CAP_IPC_LOCK: run as root")
+	ErrUnsupported = errors.New("AF_XDP needs Linux 6.4 or later, built with CONFIG_XDP_SOCKETS")
+	ErrQueueBusy   = errors.New("another AF_XDP socket holds the queue: end its process or use another queue")
+)
+
+// Geometry divides a UMEM.
+type Geometry struct {
+	ChunkSize      int // a power of two from 2048 to the page size
+	ReceiveChunks  int // a power of two; for zero-copy, no less than the NIC's receive ring
+	TransmitChunks int // a power of two
+	SpareChunks    int
+}
+
+// Config says which socket to create. Create takes zero-copy and multi-buffer mode where the
+// driver and the kernel offer them, and reports what it got in the Layout.
+type Config struct {
+	Geometry
+	Interface, Queue int
+
+	// LargestFrame is the longest frame that the interface may receive. A zero-copy socket lends
+	// its chunks to all traffic on the queue, so it is taken only if it can hold such a frame.
+	LargestFrame int
+	// ForceCopy declines zero-copy, which works only under a program attached in native mode.
+	ForceCopy bool
+	// BusyPoll runs the driver from the socket's own system calls instead of from interrupts.
+	BusyPoll bool
+	// Patience is how long to wait for a busy queue. The kernel releases one some time after its
+	// last socket was closed.
+	Patience time.Duration
+}
+
+// Layout describes a bound socket: all that Map needs besides the files.
+type Layout struct {
+	Geometry
+	ZeroCopy    bool
+	MultiBuffer bool // a frame may span several descriptors, in both directions
+	BusyPoll    bool
+}
+
+func (g Geometry) validate() error {
+	powerOfTwo := func(n int) bool { return n > 0 && bits.OnesCount(uint(n)) == 1 }
+	switch {
+	case !powerOfTwo(g.ChunkSize) || g.ChunkSize < 2048 || g.ChunkSize > os.Getpagesize():
+		return fmt.Errorf("%w: chunk size %d is not a power of two from 2048 to a page", ErrConfig, g.ChunkSize)
+	case !powerOfTwo(g.ReceiveChunks) || !powerOfTwo(g.TransmitChunks):
+		return fmt.Errorf("%w: chunk counts %d and %d must be powers of two", ErrConfig, g.ReceiveChunks, g.TransmitChunks)
+	case g.SpareChunks < 0:
+		return fmt.Errorf("%w: %d spare chunks", ErrConfig, g.SpareChunks)
+	}
+	return nil
+}
+
+func (g Geometry) transmitStart() Addr { return Addr(g.ReceiveChunks * g.ChunkSize) }
+func (g Geometry) spareStart() Addr    { return g.transmitStart() + Addr(g.TransmitChunks*g.ChunkSize) }
+func (g Geometry) size() int           { return int(g.spareStart()) + g.SpareChunks*g.ChunkSize }
+
+// transmitSlots sizes the transmit and completion rings. Descriptors outnumber transmit chunks
+// because some point into the spare part.
+func (g Geometry) transmitSlots() int { return 2 * g.TransmitChunks }

@@ -1,0 +1,75 @@
+package xsk
+
+import "golang.org/x/sys/unix"
+
+// A socket holds back up to 1/heldShare of its receive chunks, and returns them when it is idle.
+const (
+	heldShare    = 8
+	recycleBatch = 32
+	cacheLine    = 64
+)
+
+// Poll returns how many descriptors Next can deliver, and takes back the bytes that Next
+// returned before. When nothing has arrived, it does the socket's housekeeping.
+func (s *Socket) Poll() int {
+	held := int(s.receive.next - s.recycled)
+	if held*heldShare >= s.layout.ReceiveChunks {
+		s.recycle()
+		held = 0
+	}
+	if s.arrived == s.receive.next {
+		if s.arrived = s.receive.producer.Load(); s.arrived == s.receive.next {
+			s.idle(held)
+			return 0
+		}
+		s.prefetch()
+	}
+	return int(s.arrived - s.receive.next)
+}
+
+// Next returns the bytes of one descriptor, and whether the frame continues in the next one.
+// Poll must have announced it.
+func (s *Socket) Next() (data []byte, continued bool) {
+	d := s.receive.pop()
+	return s.Bytes(Addr(d.Addr), int(d.Len)), d.Options&unix.XDP_PKT_CONTD != 0
+}
+
+// Arm prepares for sleep: FD is then readable exactly when something has arrived. It reports
+// false if something has already.
+func (s *Socket) Arm() bool {
+	s.recycle()
+	return s.Poll() == 0
+}
+
+// prefetch overlaps the cache misses on a frame with the one on its descriptor. Chunks mostly
+// come back in the order in which they were filled, and a wrong guess costs nothing but the loads.
+func (s *Socket) prefetch() {
+	guess := *s.fill.at(s.receive.next) + Headroom
+	wordAt(s.memory, guess).Load()
+	wordAt(s.memory, guess+cacheLine).Load()
+}
+
+func (s *Socket) idle(held int) {
+	if held >= recycleBatch {
+		s.recycle()
+	}
+	if s.unsent {
+		s.kick()
+	}
+	// A driver whose fill ring ran dry sleeps until it is told to look again.
+	if s.layout.BusyPoll || s.layout.ZeroCopy && s.fill.needsWakeup() {
+		_ = s.wake(unix.SYS_RECVFROM)
+	}
+}
+
+func (s *Socket) recycle() {
+	if s.recycled == s.receive.next {
+		return
+	}
+	for ; s.recycled != s.receive.next; s.recycled++ {
+		s.fill.push(Addr(s.receive.at(s.recycled).Addr) &^ Addr(s.layout.ChunkSize-1))
+	}
+	// In this order, the kernel never has a chunk without a receive entry to report it in.
+	s.receive.release()
+	s.fill.publish()
+}

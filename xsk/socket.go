@@ -1,0 +1,108 @@
+package xsk
+
+import (
+	"errors"
+	"fmt"
+
+	"golang.org/x/sys/unix"
+)
+
+// Addr is an offset in the UMEM.
+type Addr uint64
+
+// Socket sends and receives frames. One goroutine may use it at a time. No method blocks, and
+// those that move frames do not allocate.
+type Socket struct {
+	rings
+	memory []byte
+	fd     uintptr
+	layout Layout
+
+	arrived  uint32 // the receive ring's producer index, as last read
+	recycled uint32 // receive entries before this one are back on the fill ring
+
+	free                      []Addr // transmit chunks, the most recently used on top
+	transmitStart, spareStart Addr
+	unsent                    bool // the kernel has yet to take some published descriptors
+	refused                   uint64
+
+	handle Handle
+}
+
+// Map takes over the handle's files and needs no privilege. A socket can be mapped once.
+func Map(handle *Handle) (*Socket, error) {
+	s := &Socket{
+		handle: *handle, fd: handle.Socket.Fd(), layout: handle.Layout,
+		transmitStart: handle.transmitStart(), spareStart: handle.spareStart(),
+	}
+	if err := s.mapAll(); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	s.free = make([]Addr, s.layout.TransmitChunks)
+	for i := range s.free {
+		s.free[i] = s.transmitStart + Addr(i*s.layout.ChunkSize)
+	}
+	return s, nil
+}
+
+func (s *Socket) mapAll() (err error) {
+	if err := s.layout.validate(); err != nil {
+		return err
+	}
+	info, err := s.handle.Memory.Stat()
+	if err != nil {
+		return explain("inspect the UMEM", err)
+	}
+	if info.Size() != int64(s.layout.size()) {
+		return fmt.Errorf("%w: the layout has %d bytes and the UMEM %d", ErrConfig, s.layout.size(), info.Size())
+	}
+	if s.memory, err = mapShared(int(s.handle.Memory.Fd()), 0, s.layout.size()); err != nil {
+		return explain("map the UMEM", err)
+	}
+	s.rings, err = mapRings(int(s.fd), s.layout.Geometry)
+	return err
+}
+
+// Layout returns how the socket was set up.
+func (s *Socket) Layout() Layout { return s.layout }
+
+// FD returns the descriptor to put in an XSKMAP, or to poll after Arm.
+func (s *Socket) FD() int { return int(s.fd) }
+
+// Bytes returns size bytes of the UMEM.
+func (s *Socket) Bytes(addr Addr, size int) []byte {
+	return s.memory[addr : addr+Addr(size) : addr+Addr(size)]
+}
+
+// Spare returns the part of the UMEM that the socket leaves alone. Frames can be sent from it.
+func (s *Socket) Spare() []byte { return s.memory[s.spareStart:] }
+
+// Statistics count what a socket lost.
+type Statistics struct {
+	unix.XDPStatistics
+	// Refused counts frames that the driver dropped in copy mode. They complete like any other.
+	Refused uint64
+}
+
+// Statistics reads the kernel's counters.
+func (s *Socket) Statistics() (Statistics, error) {
+	kernel, err := getOption[unix.XDPStatistics](int(s.fd), unix.XDP_STATISTICS)
+	return Statistics{kernel, s.refused}, err
+}
+
+// Close releases the socket without waiting for completions, which may never come. The queue is
+// free once every process has closed its copy, and a little later.
+func (s *Socket) Close() error {
+	err := s.unmap()
+	if s.memory != nil {
+		err = errors.Join(err, unix.Munmap(s.memory))
+		s.memory = nil
+	}
+	return errors.Join(err, s.handle.Close())
+}
+
+// wake makes a system call that never blocks, so the Go scheduler need not hear of it.
+func (s *Socket) wake(call uintptr) unix.Errno {
+	_, _, errno := unix.RawSyscall6(call, s.fd, 0, 0, unix.MSG_DONTWAIT, 0, 0)
+	return errno
+}
