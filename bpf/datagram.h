@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only */
+/* Finds the UDP datagram in an Ethernet frame. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <linux/bpf.h>
+#include <linux/if_ether.h>
+#include <linux/in.h>
+#include <linux/ip.h>
+#include <linux/ipv6.h>
+#include <linux/udp.h>
+
+#include <bpf/bpf_endian.h>
+#include <bpf/bpf_helpers.h>
+
+#define IP_MORE_FRAGMENTS 0x2000
+#define IP_FRAGMENT_OFFSET 0x1fff
+
+/* An address and port as on the wire. IPv4 is mapped into IPv6. */
+struct endpoint {
+	__be32 address[4];
+	__be16 port;
+	__u16 zero;
+};
+
+struct datagram {
+	struct endpoint to;
+	struct udphdr *udp; /* checked against the end of the frame; the payload follows it */
+	bool whole;         /* not the first of several IP fragments */
+};
+
+/* Ranks send no VLAN tag, IP option or extension header, so a frame with one is not ours. */
+static __always_inline bool parse_datagram(const struct xdp_md *ctx, struct datagram *d)
+{
+	void *end = (void *)(long)ctx->data_end;
+	struct ethhdr *ethernet = (void *)(long)ctx->data;
+
+	if ((void *)(ethernet + 1) > end)
+		return false;
+
+	if (ethernet->h_proto == bpf_htons(ETH_P_IP)) {
+		struct iphdr *ip = (void *)(ethernet + 1);
+
+		d->udp = (void *)(ip + 1);
+		if ((void *)(d->udp + 1) > end || ip->protocol != IPPROTO_UDP || ip->ihl != 5 ||
+		    ip->frag_off & bpf_htons(IP_FRAGMENT_OFFSET))
+			return false;
+		d->to = (struct endpoint){{0, 0, bpf_htonl(0xffff), ip->daddr}, d->udp->dest};
+		d->whole = !(ip->frag_off & bpf_htons(IP_MORE_FRAGMENTS));
+		return true;
+	}
+	if (ethernet->h_proto == bpf_htons(ETH_P_IPV6)) {
+		struct ipv6hdr *ip = (void *)(ethernet + 1);
+		const __be32 *to = ip->daddr.in6_u.u6_addr32;
+
+		d->udp = (void *)(ip + 1);
+		if ((void *)(d->udp + 1) > end || ip->nexthdr != IPPROTO_UDP)
+			return false;
+		d->to = (struct endpoint){{to[0], to[1], to[2], to[3]}, d->udp->dest};
+		d->whole = true;
+		return true;
+	}
+	return false;
+}
+
+static __always_inline bool same_endpoint(const struct endpoint *a, const struct endpoint *b)
+{
+	return a->port == b->port && a->address[3] == b->address[3] && a->address[2] == b->address[2] &&
+	       a->address[1] == b->address[1] && a->address[0] == b->address[0];
+}
