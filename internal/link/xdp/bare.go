@@ -1,0 +1,42 @@
+package xdp
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/xmpi-go/xmpi/xsk"
+)
+
+// Socket returns the link's AF_XDP socket, for use while nothing else calls the link.
+func (l *Link) Socket() *xsk.Socket { return l.socket }
+
+// Payload returns what the datagram in a packet from Socket holds, or nil if it is malformed.
+func (l *Link) Payload(packet []byte) []byte { return l.envelope.payload(packet) }
+
+// Packet returns an Ethernet frame that takes a payload, with no trailer, to a peer's fast port.
+// It waits until the deadline for the kernel to resolve the next hop.
+func (l *Link) Packet(peer int, payload []byte, deadline time.Time) ([]byte, error) {
+	r, err := l.route(peer)
+	switch {
+	case err != nil:
+		return nil, err
+	case r == nil:
+		return nil, fmt.Errorf("the xdp link does not reach rank %d", peer)
+	case len(payload) > int(r.frame):
+		return nil, fmt.Errorf("%d bytes do not fit in a frame of %d", len(payload), r.frame)
+	}
+	for !r.resolve() {
+		if time.Now().After(deadline) {
+			return nil, fmt.Errorf("no next hop answers for %v", r.remote().Addr())
+		}
+		r.sendSteer(stepNone, 0)
+		time.Sleep(time.Millisecond)
+	}
+	packet := make([]byte, len(l.staged))
+	l.envelope.put(packet, r, r.sourcePort, len(payload))
+	packet = append(packet[:l.envelope.size], payload...)
+	if l.envelope.ipv6 {
+		l.envelope.seal(packet)
+	}
+	return packet, nil
+}

@@ -1,0 +1,113 @@
+package xdp
+
+import (
+	"encoding/binary"
+
+	"github.com/xmpi-go/xmpi/proto"
+	"github.com/xmpi-go/xmpi/xsk"
+)
+
+// headersAt is where a frame sent in place has its headers. Its trailer takes the start of the
+// same chunk, because the descriptor that starts there returns the chunk and must come last.
+const headersAt = 64
+
+// Send implements link.Route.
+func (r *route) Send(train *proto.Train) bool {
+	l, frames := r.link, train.Frames()
+	if r.via.direct || r.resolve() {
+		if !r.queueTrain(train, frames) {
+			return false
+		}
+		l.socket.Flush()
+	} else {
+		for i := range frames {
+			r.sendThroughKernel(train.Frame(i))
+		}
+	}
+	l.stats.FramesSent += uint64(frames)
+	l.stats.BytesSent += uint64(train.Bytes())
+	return true
+}
+
+func (r *route) queueTrain(train *proto.Train, frames int) bool {
+	l := r.link
+	overhead, chunks := l.envelope.size+proto.ChecksumSize, 1
+	if packet := overhead + min(train.Stride(), train.Bytes()); packet > l.chunkSize {
+		chunks = (packet + l.chunkSize - 1) / l.chunkSize
+	}
+	// A body in place may straddle one chunk more, and headers and trailer stand apart from it.
+	if !l.socket.Reserve(frames*chunks, frames*(chunks+3)) {
+		return false
+	}
+	if frames == 1 && len(train.Body) == 0 {
+		r.queue(r.sourcePort, train.Heads, nil)
+		return true
+	}
+	inPlace := l.multiBuffer && l.Owns(train.Body) && headersAt+overhead+train.HeadStride <= l.chunkSize
+	for i := range frames {
+		if head, body := train.Frame(i); inPlace {
+			r.queueInPlace(head, body)
+		} else {
+			r.queue(r.sourcePort, head, body)
+		}
+	}
+	return true
+}
+
+// queue copies one frame into the UMEM.
+func (r *route) queue(sourcePort uint16, head, body []byte) {
+	l := r.link
+	if l.envelope.size+len(head)+len(body)+proto.ChecksumSize <= l.chunkSize {
+		chunk := l.socket.Chunk()
+		l.socket.Queue(chunk, len(r.build(l.socket.Bytes(chunk, l.chunkSize), sourcePort, head, body)), false)
+		return
+	}
+	for rest := r.build(l.staged, sourcePort, head, body); len(rest) > 0; {
+		chunk := l.socket.Chunk()
+		size := copy(l.socket.Bytes(chunk, l.chunkSize), rest)
+		rest = rest[size:]
+		l.socket.Queue(chunk, size, len(rest) > 0)
+	}
+}
+
+// build returns the whole packet for one frame, written at the start of room.
+func (r *route) build(room []byte, sourcePort uint16, head, body []byte) []byte {
+	e := &r.link.envelope
+	e.put(room, r, sourcePort, len(head)+len(body)+proto.ChecksumSize)
+	packet := room[:e.size+len(join(room[e.size:], head, body))]
+	if e.ipv6 {
+		e.seal(packet)
+	}
+	return packet
+}
+
+// join returns a frame and its trailer, written at the start of room.
+func join(room, head, body []byte) []byte {
+	size := copy(room, head)
+	if len(body) > 0 {
+		size += copy(room[size:], body)
+	}
+	return proto.AppendChecksum(room[:size])
+}
+
+// queueInPlace sends a body from where it lies in the UMEM.
+func (r *route) queueInPlace(head, body []byte) {
+	l, e := r.link, &r.link.envelope
+	chunk := l.socket.Chunk()
+	room := l.socket.Bytes(chunk, l.chunkSize)
+	e.put(room[headersAt:], r, r.sourcePort, len(head)+len(body)+proto.ChecksumSize)
+	front := append(room[headersAt:headersAt+e.size], head...)
+	trailer := binary.LittleEndian.AppendUint32(room[:0], proto.Checksum(proto.Checksum(0, head), body))
+	if e.ipv6 {
+		e.seal(front, body, trailer)
+	}
+
+	l.socket.Queue(chunk+headersAt, len(front), true)
+	addr, _ := l.socket.Locate(body)
+	for left := len(body); left > 0; {
+		size := min(left, l.chunkSize-int(addr)&(l.chunkSize-1))
+		l.socket.Queue(addr, size, true)
+		addr, left = addr+xsk.Addr(size), left-size
+	}
+	l.socket.Queue(chunk, len(trailer), false)
+}

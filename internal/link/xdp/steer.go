@@ -1,0 +1,128 @@
+package xdp
+
+import (
+	"encoding/binary"
+	"math/rand/v2"
+	"time"
+
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// A NIC picks the receive queue by a hash that covers the source port, so a sender can choose the
+// queue by choosing the port. Only the receiver can see that frames miss its queue, and it leads:
+//
+//	receiver: ask(n)       when a frame of the job took the detour, with growing pauses
+//	sender:   probe(port)  from each of n random ports
+//	receiver: use(port)    for the first probe that came through AF_XDP
+//
+// If any of these is lost, or the NIC's hash changes, the next detour starts another round. No
+// timer runs, and nothing is sent while frames arrive where they should.
+//
+// A FrameSteer is a header, then the step and its argument as 16 bits each.
+type steerStep uint16
+
+const (
+	stepNone steerStep = iota // only makes the sender's kernel resolve the next hop
+	stepAsk
+	stepProbe
+	stepUse
+)
+
+const (
+	steerSize = proto.HeaderSize + 4
+
+	probesPerQueue = 4 // so that a round misses about one time in fifty
+	maxProbes      = 64
+	dynamicPorts   = 49152 // the first port that no service is assigned
+
+	firstPause   = 250 * time.Microsecond
+	maxDoublings = 12
+	calmPeriod   = 2 * time.Second // with no detour for so long, pauses start short again
+)
+
+// steering is the receiver's side of the exchange with one peer.
+type steering struct {
+	doublings uint8
+	asking    bool
+	nextAsk   proto.Time
+}
+
+func isSteer(frame []byte) bool {
+	return len(frame) > 1 && proto.FrameKind(frame[1]) == proto.FrameSteer
+}
+
+// sender returns the route to the rank of this job that sent a frame, or nil. Answers go to the
+// address that the rank published, never to where the frame came from.
+func (l *Link) sender(frame []byte) *route {
+	var h proto.Header
+	if !h.Parse(frame) || h.Key != l.id.Key || int(h.Destination) != l.id.Rank || int(h.Source) >= l.id.Size {
+		return nil
+	}
+	r, _ := l.route(int(h.Source)) // the engine meets the same error, and reports it
+	return r
+}
+
+func (l *Link) askForProbes(now proto.Time, detoured []byte) {
+	if l.queues == 1 {
+		return
+	}
+	r := l.sender(detoured)
+	if r == nil || now < r.nextAsk {
+		return
+	}
+	if now.Sub(r.nextAsk) > calmPeriod {
+		r.doublings = 0
+	}
+	r.steering = steering{min(r.doublings+1, maxDoublings), true, now.Add(firstPause << r.doublings)}
+	r.sendSteer(stepAsk, uint16(min(probesPerQueue*l.queues, maxProbes)))
+}
+
+func (l *Link) handleSteer(frame []byte, detoured bool) {
+	r := l.sender(frame)
+	if r == nil || len(frame) != steerSize {
+		l.stats.Dropped++
+		return
+	}
+	argument := binary.LittleEndian.Uint16(frame[proto.HeaderSize+2:])
+	switch steerStep(binary.LittleEndian.Uint16(frame[proto.HeaderSize:])) {
+	case stepAsk:
+		r.sendProbes(min(int(argument), maxProbes))
+	case stepProbe:
+		if r.asking && !detoured {
+			r.asking = false
+			r.sendSteer(stepUse, argument)
+		}
+	case stepUse:
+		r.sourcePort = argument
+	case stepNone:
+	}
+}
+
+func (r *route) steerFrame(step steerStep, argument uint16) []byte {
+	l, frame := r.link, r.link.probe[:]
+	header := proto.Header{Kind: proto.FrameSteer, Lane: l.traits.Lane, Source: uint32(l.id.Rank), Key: l.id.Key, Destination: r.peer}
+	header.Put(frame)
+	binary.LittleEndian.PutUint16(frame[proto.HeaderSize:], uint16(step))
+	binary.LittleEndian.PutUint16(frame[proto.HeaderSize+2:], argument)
+	return frame
+}
+
+func (r *route) sendSteer(step steerStep, argument uint16) {
+	if !r.via.direct && !r.resolve() {
+		r.sendThroughKernel(r.steerFrame(step, argument), nil)
+	} else if r.link.socket.Reserve(1, 1) {
+		r.queue(r.sourcePort, r.steerFrame(step, argument), nil)
+		r.link.socket.Flush()
+	}
+}
+
+func (r *route) sendProbes(count int) {
+	if !r.resolve() && !r.via.known || !r.link.socket.Reserve(count, count) {
+		return
+	}
+	for range count {
+		port := uint16(dynamicPorts + rand.IntN(1<<16-dynamicPorts))
+		r.queue(port, r.steerFrame(stepProbe, port), nil)
+	}
+	r.link.socket.Flush()
+}
