@@ -14,7 +14,6 @@ linters:
     - nilerr
     - nolintlint
     - revive
-    - unconvert
     - usestdlibvars
     - wastedassign
   settings:

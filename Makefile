@@ -37,7 +37,7 @@ lint:
 # The commands, and all else but the C library, build without cgo on both architectures.
 cross:
 	for arch in amd64 arm64; do \
-		CGO_ENABLED=0 GOARCH=$$arch $(GO) build $$($(GO) list ./... | grep -v /cmd/libmpi) || exit; \
+		CGO_ENABLED=0 GOARCH=$$arch $(GO) build $$($(GO) list -f '{{if .GoFiles}}{{.ImportPath}}{{end}}' ./... | grep -v /cmd/libmpi) || exit; \
 	done
 
 # The BPF objects are committed, and are the same byte for byte only from one compiler.
