@@ -1,4 +1,4 @@
-// Package udp is the link over one unconnected kernel socket. With segmentation and receive
+// Package udp is the link over a kernel socket. With segmentation and receive
 // offload a whole train crosses the kernel as one datagram, so this is the bulk lane beside
 // AF_XDP, and the only lane where AF_XDP is not to be had.
 package udp
@@ -38,6 +38,7 @@ type Link struct {
 	outbox   outbox
 
 	socket      *os.File
+	dialled     []int // the connected sockets of busy routes
 	config      Config
 	address     address
 	zone        uint32
@@ -50,6 +51,7 @@ func Open(socket *os.File, config Config) (*Link, error) {
 	if err := l.configure(); err != nil {
 		return nil, errors.Join(fmt.Errorf("%w: %w", ErrSocket, err), socket.Close())
 	}
+	l.dialled = make([]int, 0, maxDialled)
 	l.inbox.init()
 	l.outbox.init()
 	return l, nil
@@ -90,8 +92,8 @@ func (l *Link) Traits() link.Traits {
 		Mode:        mode,
 		Lane:        proto.BulkLane(l.config.Rail),
 		Capacity:    l.address.capacity,
-		InPlaceFrom: 0,
-		Costs:       link.Costs{Latency: 3300 * time.Nanosecond, PerFrame: 20 * time.Nanosecond, Bandwidth: 8000},
+		InPlaceFrom: 32 << 10,
+		Costs:       link.Costs{Latency: 3300 * time.Nanosecond, PerFrame: 15 * time.Nanosecond, Bandwidth: 7500},
 	}
 }
 
@@ -114,13 +116,15 @@ func (l *Link) Connect(peer int) (link.Route, error) {
 		// Several frames must fit the window, or one loss would stall it.
 		mtu = min(l.loopbackMTU, maxMTU, max(min(l.address.capacity, remote.capacity)/4, minMTU))
 	}
-	return &route{
+	r := &route{
 		link:     l,
 		name:     nameOf(remote.socket, l.zone),
 		frame:    int32(remote.payload(mtu)),
 		window:   uint32(remote.capacity),
 		segments: l.segments,
-	}, nil
+	}
+	r.to = target{l.fd, &r.name}
+	return r, nil
 }
 
 // Descriptors implements link.Link.
@@ -136,5 +140,10 @@ func (l *Link) Stats() link.Stats {
 // Close implements link.Link.
 func (l *Link) Close() error {
 	l.stats, l.fd = l.Stats(), -1
-	return l.socket.Close()
+	err := l.socket.Close()
+	for _, fd := range l.dialled {
+		err = errors.Join(err, unix.Close(fd))
+	}
+	l.dialled = nil
+	return err
 }

@@ -119,6 +119,23 @@ func TestTrainsArriveFrameByFrame(t *testing.T) {
 	}
 }
 
+func TestFewBusyRoutesGetSocketsOfTheirOwn(t *testing.T) {
+	for _, ip := range []string{"127.0.0.1", "::1"} {
+		a, b, _ := pair(t, ip, ip)
+		for i := range maxDialled + 1 {
+			r := connect(t, a, 1)
+			for range dialAfter {
+				require.Len(t, a.dialled, i)
+				r.Send(staged(28, 28))
+				receive(t, b, 1)
+			}
+			a.stats, b.stats = link.Stats{}, link.Stats{}
+			carry(t, a, b, r)
+		}
+		require.Len(t, a.dialled, maxDialled)
+	}
+}
+
 func TestRefusedSegmentationLosesNothing(t *testing.T) {
 	a, b, r := pair(t, "127.0.0.1", "127.0.0.2")
 	require.NoError(t, unix.SetsockoptInt(a.fd, unix.SOL_SOCKET, unix.SO_NO_CHECK, 1)) // rules out UDP_SEGMENT
@@ -183,6 +200,9 @@ func TestEmptyDatagramIsDropped(t *testing.T) {
 }
 
 func TestFootprint(t *testing.T) {
+	if testing.Short() {
+		t.Skip("counts allocations")
+	}
 	_, b, r := pair(t, "127.0.0.1", "127.0.0.2")
 	trains := []*proto.Train{staged(36, 36), staged(16<<10, 1472), inPlace(16<<10, 1472)}
 	require.Zero(t, testing.AllocsPerRun(100, func() {

@@ -10,10 +10,12 @@ import (
 // route is all that the link keeps for a peer.
 type route struct {
 	link     *Link
+	to       target
 	name     socketName
 	frame    int32
 	window   uint32
-	segments bool // until the path refuses UDP_SEGMENT
+	sends    uint8 // up to dialAfter
+	segments bool  // until the path refuses UDP_SEGMENT
 }
 
 // Limits implements link.Route.
@@ -29,6 +31,11 @@ func (r *route) Limits() link.Limits {
 // Send implements link.Route.
 func (r *route) Send(train *proto.Train) bool {
 	l, frames := r.link, train.Frames()
+	if r.sends < dialAfter {
+		if r.sends++; r.sends == dialAfter {
+			r.dial()
+		}
+	}
 	sent, errno := r.transmit(train, frames)
 	switch {
 	case errno == unix.EAGAIN:
@@ -55,16 +62,16 @@ func sentBytes(train *proto.Train, sent, frames int) int {
 func (r *route) transmit(train *proto.Train, frames int) (int, unix.Errno) {
 	l := r.link
 	if frames == 1 && len(train.Body) == 0 {
-		return 1, sendFrame(l.fd, &r.name, train.Heads)
+		return 1, sendFrame(r.to, train.Heads)
 	}
 	if r.segments {
 		// EIO: the device has no checksum offload, or the path is IPsec. EINVAL: the socket or
 		// the route rules segments out.
-		if errno := l.outbox.sendWhole(l.fd, &r.name, train, frames); errno != unix.EIO && errno != unix.EINVAL {
+		if errno := l.outbox.sendWhole(r.to, train, frames); errno != unix.EIO && errno != unix.EINVAL {
 			return frames, errno
 		}
 	}
-	sent, errno := l.outbox.sendEach(l.fd, &r.name, train, frames)
+	sent, errno := l.outbox.sendEach(r.to, train, frames)
 	if errno == 0 {
 		r.segments = false // only now is it clear that the fault lay with segmentation
 	}

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -26,13 +27,40 @@ func nameOf(socket netip.AddrPort, zone uint32) (name socketName) {
 	return name
 }
 
+func (n *socketName) family() uint16 { return binary.NativeEndian.Uint16(n[:]) }
+
+// bindAndConnect differs from unix.Bind and unix.Connect in that it does not allocate.
+func bindAndConnect(fd int, local, remote *socketName) bool {
+	_, _, errno := unix.RawSyscall(unix.SYS_BIND, uintptr(fd), uintptr(unsafe.Pointer(local)), uintptr(len(local)))
+	if errno == 0 {
+		_, _, errno = unix.RawSyscall(unix.SYS_CONNECT, uintptr(fd), uintptr(unsafe.Pointer(remote)), uintptr(len(remote)))
+	}
+	return errno == 0
+}
+
+// target is a socket and where it sends to. A connected socket needs no name.
+type target struct {
+	fd   int
+	name *socketName
+}
+
+func (t target) nameLength() uint32 {
+	if t.name == nil {
+		return 0
+	}
+	return uint32(len(t.name))
+}
+
 // sendFrame sends one datagram. Like every syscall of the link it cannot block, so it need not
 // tell the scheduler.
-func sendFrame(fd int, to *socketName, frame []byte) unix.Errno {
-	_, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(frame))),
-		uintptr(len(frame)), unix.MSG_DONTWAIT, uintptr(unsafe.Pointer(to)), uintptr(len(to)))
+func sendFrame(to target, frame []byte) unix.Errno {
+	_, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, uintptr(to.fd), uintptr(unsafe.Pointer(unsafe.SliceData(frame))),
+		uintptr(len(frame)), unix.MSG_DONTWAIT, uintptr(unsafe.Pointer(to.name)), uintptr(to.nameLength()))
 	return errno
 }
+
+// gatherFrom is the length of a frame's body from which two more iovecs cost less than a copy.
+const gatherFrom = 3 << 10
 
 // outbox holds the arguments of the sends that take a whole train. Between calls it points at no
 // memory of the caller's.
@@ -41,24 +69,29 @@ type outbox struct {
 		unix.Cmsghdr
 		size uint16
 	}
-	parts [2 * proto.MaxTrainFrames]unix.Iovec
-	each  [proto.MaxTrainFrames]struct {
+	staging []byte
+	parts   [2 * proto.MaxTrainFrames]unix.Iovec
+	each    [proto.MaxTrainFrames]struct {
 		unix.Msghdr
 		_ uint32 // struct mmsghdr's msg_len
 	}
 }
 
 func (o *outbox) init() {
+	o.staging = make([]byte, 0, link.MaxTrainBytes)
 	o.segment.Level, o.segment.Type = unix.SOL_UDP, unix.UDP_SEGMENT
 	o.segment.SetLen(unix.CmsgLen(int(unsafe.Sizeof(o.segment.size))))
 }
 
 // sendWhole sends the train as one datagram, for the kernel or the device to cut into frames.
-func (o *outbox) sendWhole(fd int, to *socketName, train *proto.Train, frames int) unix.Errno {
+func (o *outbox) sendWhole(to target, train *proto.Train, frames int) unix.Errno {
 	parts := o.parts[:1]
-	if len(train.Body) == 0 {
+	switch {
+	case len(train.Body) == 0:
 		parts[0] = iovec(train.Heads)
-	} else {
+	case train.BodyStride < gatherFrom:
+		parts[0] = iovec(o.join(train, frames))
+	default:
 		parts = o.gather(train, frames)
 	}
 	message := messageOf(to, parts)
@@ -67,21 +100,31 @@ func (o *outbox) sendWhole(fd int, to *socketName, train *proto.Train, frames in
 		message.Control = (*byte)(unsafe.Pointer(&o.segment))
 		message.SetControllen(int(unsafe.Sizeof(o.segment)))
 	}
-	_, _, errno := unix.RawSyscall(unix.SYS_SENDMSG, uintptr(fd), uintptr(unsafe.Pointer(&message)), unix.MSG_DONTWAIT)
+	_, _, errno := unix.RawSyscall(unix.SYS_SENDMSG, uintptr(to.fd), uintptr(unsafe.Pointer(&message)), unix.MSG_DONTWAIT)
 	clear(parts)
 	return errno
 }
 
 // sendEach sends each frame as a datagram of its own, and returns how many left.
-func (o *outbox) sendEach(fd int, to *socketName, train *proto.Train, frames int) (int, unix.Errno) {
+func (o *outbox) sendEach(to target, train *proto.Train, frames int) (int, unix.Errno) {
 	parts := o.gather(train, frames)
 	for i := range frames {
 		o.each[i].Msghdr = messageOf(to, parts[2*i:2*i+2])
 	}
-	sent, _, errno := unix.RawSyscall6(unix.SYS_SENDMMSG, uintptr(fd), uintptr(unsafe.Pointer(&o.each)),
+	sent, _, errno := unix.RawSyscall6(unix.SYS_SENDMMSG, uintptr(to.fd), uintptr(unsafe.Pointer(&o.each)),
 		uintptr(frames), unix.MSG_DONTWAIT, 0, 0)
 	clear(parts)
 	return int(sent), errno
+}
+
+// join copies the frames into the one staging buffer, which therefore stays in cache.
+func (o *outbox) join(train *proto.Train, frames int) []byte {
+	joined := o.staging
+	for i := range frames {
+		head, body := train.Frame(i)
+		joined = append(append(joined, head...), body...)
+	}
+	return joined
 }
 
 // gather lists the head and the body of each frame.
@@ -93,8 +136,8 @@ func (o *outbox) gather(train *proto.Train, frames int) []unix.Iovec {
 	return o.parts[:2*frames]
 }
 
-func messageOf(to *socketName, parts []unix.Iovec) unix.Msghdr {
-	return unix.Msghdr{Name: &to[0], Namelen: uint32(len(to)), Iov: &parts[0], Iovlen: uint64(len(parts))}
+func messageOf(to target, parts []unix.Iovec) unix.Msghdr {
+	return unix.Msghdr{Name: (*byte)(unsafe.Pointer(to.name)), Namelen: to.nameLength(), Iov: &parts[0], Iovlen: uint64(len(parts))}
 }
 
 func iovec(b []byte) unix.Iovec { return unix.Iovec{Base: unsafe.SliceData(b), Len: uint64(len(b))} }

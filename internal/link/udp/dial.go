@@ -1,0 +1,55 @@
+package udp
+
+import (
+	"net/netip"
+
+	"golang.org/x/sys/unix"
+)
+
+// A connected socket keeps its route, which spares each send a lookup in the kernel's tables. The
+// first few routes to prove busy get one, to send on only.
+const (
+	maxDialled = 8
+	dialAfter  = 64 // sends
+	// ampleSendBuffer keeps a device busy. A smaller one is not worth trading the link's own for.
+	ampleSendBuffer = 2 << 20
+)
+
+// dial moves the route to a socket of its own, if it can have one. Nothing is lost if not.
+func (r *route) dial() {
+	l := r.link
+	if len(l.dialled) == maxDialled {
+		return
+	}
+	fd, err := unix.Socket(int(r.name.family()), unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, unix.IPPROTO_UDP)
+	if err != nil {
+		return
+	}
+	ip := l.address.socket.Addr()
+	local := nameOf(netip.AddrPortFrom(ip, 0), l.zone)
+	if !sameNetwork(fd, l.fd) || !growSendBuffer(fd, l.fd) || forbidFragments(fd, ip) != nil ||
+		unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUF, 0) != nil || !bindAndConnect(fd, &local, &r.name) {
+		_ = unix.Close(fd)
+		return
+	}
+	l.dialled = append(l.dialled, fd)
+	r.to = target{fd: fd}
+}
+
+// sameNetwork reports whether two sockets are known to be of one network namespace. The link's
+// socket may have been made by another process.
+func sameNetwork(a, b int) bool {
+	first, errFirst := unix.GetsockoptUint64(a, unix.SOL_SOCKET, unix.SO_NETNS_COOKIE)
+	second, errSecond := unix.GetsockoptUint64(b, unix.SOL_SOCKET, unix.SO_NETNS_COOKIE)
+	return errFirst == nil && errSecond == nil && first == second
+}
+
+// growSendBuffer reports whether a new socket's send buffer can stand in for that of the old one.
+func growSendBuffer(fd, old int) bool {
+	if growBuffer(fd, unix.SO_SNDBUFFORCE, unix.SO_SNDBUF) != nil {
+		return false
+	}
+	got, errGot := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUF)
+	had, errHad := unix.GetsockoptInt(old, unix.SOL_SOCKET, unix.SO_SNDBUF)
+	return errGot == nil && errHad == nil && got >= min(had, ampleSendBuffer)
+}
