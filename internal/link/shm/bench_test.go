@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
@@ -74,8 +76,17 @@ func onTwoCores(b *testing.B, size, window int, first, second func(e *end, i int
 			runtime.LockOSThread() // the pinned thread ends with the goroutine
 			err := unix.SchedSetaffinity(0, &one)
 			e := &end{link: links[i], route: r, body: r.Limits().Frame - maxHead, out: bytes.Repeat([]byte{1}, size), in: make([]byte, size*window)}
-			for n := range b.N {
-				step(e, n+1)
+			var times []time.Duration
+			batch := min(max((256<<10)/size, 1), 200)
+			for n := 0; n < b.N; n += batch {
+				start := time.Now()
+				for k := range batch {
+					step(e, n+k+1)
+				}
+				times = append(times, time.Since(start))
+			}
+			if slices.Sort(times); i == 0 {
+				b.ReportMetric(float64(times[len(times)/2])/float64(batch), "median-ns/op")
 			}
 			done <- err
 		}()

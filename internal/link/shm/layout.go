@@ -14,16 +14,18 @@ const (
 	linePair = 2 * cacheLine
 
 	// inboundBytes is what one rank's data rings come to, once every peer has filled its own.
-	// It sets the size of a ring, between the two bounds.
+	// It sets the size of a ring, between the two bounds. A ring that outgrows the receiver's own
+	// cache is faster, since the sender then need not take its lines from there.
 	inboundBytes = 4 << 20
 	minRingBytes = 16 << 10
-	maxRingBytes = 256 << 10
+	maxRingBytes = 1 << 20
 
-	// ringBytesPerSlot sets the number of slots that go with a data ring.
+	// ringBytesPerSlot sets the number of slots that go with a data ring, up to maxSlots.
 	ringBytesPerSlot = 512
+	maxSlots         = 512
 	// maxBody is the payload of a frame that best balances the cost of a frame against the time
 	// until the receiver can start to copy.
-	maxBody = 4 << 10
+	maxBody = 16 << 10
 	// maxHead leaves a frame room for a record's head beside a round payload.
 	maxHead = 16
 )
@@ -40,7 +42,7 @@ type layout struct {
 func layoutOf(ranks int) layout {
 	share := inboundBytes >> bits.Len(uint(ranks-1))
 	ringBytes := min(max(share, minRingBytes), maxRingBytes)
-	return layout{ranks: ranks, slots: ringBytes / ringBytesPerSlot, ringBytes: ringBytes}
+	return layout{ranks: ranks, slots: min(ringBytes/ringBytesPerSlot, maxSlots), ringBytes: ringBytes}
 }
 
 func (l layout) channelBytes() int { return controlBytes + l.slots*cacheLine + l.ringBytes }
@@ -81,8 +83,10 @@ type control struct {
 type slot struct {
 	// stamp is written last, so a frame whose sender died while writing it is never seen.
 	stamp  atomic.Uint32
-	inline [cacheLine - 4]byte
+	inline inline
 }
+
+type inline [cacheLine - 4]byte
 
 // A stamp is a frame's length above the low bits of its number. Frames count from one, and a slot
 // holds a stamp of this lap or the last, so these bits tell a new frame from an old one.

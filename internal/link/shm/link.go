@@ -18,10 +18,11 @@ import (
 
 // Link implements link.Link. Within the package, ranks go by their index in the segment.
 type Link struct {
-	door    *door
-	watched []*inbound // at most maxWatched
-	armed   bool
-	stats   link.Stats
+	door     *door
+	watched  []*inbound // at most maxWatched
+	armed    bool
+	bursting bool // the last call was a Send
+	stats    link.Stats
 
 	inbound  []inbound // by sender; zero until it first knocks
 	knocks   uint      // answered so far
@@ -69,7 +70,7 @@ func (l *Link) Traits() link.Traits {
 		Reliable:    true,
 		Capacity:    l.layout.ringBytes,
 		InPlaceFrom: 128,
-		Costs:       link.Costs{Latency: 100 * time.Nanosecond, PerFrame: 30 * time.Nanosecond, Bandwidth: 20000},
+		Costs:       link.Costs{Latency: 100 * time.Nanosecond, PerFrame: 40 * time.Nanosecond, Bandwidth: 25000},
 	}
 }
 

@@ -93,6 +93,7 @@ func TestAgreesWithNaiveQueues(t *testing.T) {
 		var routes []*route
 		for i := max(1, len(h.local)-maxWatched-4); i < len(h.local); i++ {
 			r := connect(t, h.open(t, i), receiver)
+			r.copier.lead = int32(i%2) * maxLead
 			age(r, receiver.inboundFrom(i), position{math.MaxUint32 - 100, math.MaxUint32 - 50_000})
 			routes = append(routes, r)
 		}
@@ -140,6 +141,9 @@ func TestConnectReachesOnlyOthersOnThisHost(t *testing.T) {
 }
 
 func TestFootprint(t *testing.T) {
+	if testing.Short() {
+		t.Skip("counts allocations")
+	}
 	h := newHost(t, 256)
 	a, b := h.open(t, 3), h.open(t, 200)
 	r := connect(t, a, b)

@@ -32,6 +32,7 @@ func (in *inbound) pending() bool {
 
 // Poll implements link.Link.
 func (l *Link) Poll(_ proto.Time, to link.Receiver) bool {
+	l.bursting = false
 	if l.armed {
 		l.disarm()
 	}

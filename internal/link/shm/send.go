@@ -7,6 +7,9 @@ import (
 	"github.com/xmpi-go/xmpi/proto"
 )
 
+// claimAhead is how many slots ahead a burst fetches, so that no Send waits for its own.
+const claimAhead = 6
+
 // route is the sending end of a channel.
 type route struct {
 	channel
@@ -15,6 +18,7 @@ type route struct {
 	written   position
 	knownFree position // freed as last read; that cache line is fetched only when room runs out
 	refusedAt position // freed when a Send last found no room
+	copier    copier
 	to        int
 	starving  bool // listed in link.starving
 }
@@ -27,29 +31,31 @@ func (r *route) Limits() link.Limits {
 
 // Send implements link.Route.
 func (r *route) Send(train *proto.Train) bool {
+	var line inline
 	head, body := train.Heads, train.Body
-	size, slot := len(head)+len(body), r.slotAfter(r.written.frames)
-	next := position{r.written.frames + 1, r.written.bytes}
-	if size <= len(slot.inline) {
+	size, next := len(head)+len(body), position{r.written.frames + 1, r.written.bytes}
+	if size <= len(line) {
 		if !r.fits(next) && !r.refresh(next) {
 			return false
 		}
-		// The receiver spins on the slot and takes its line back between slow writes.
-		var line [len(slot.inline)]byte
-		copy(line[copy(line[:], head):], body)
-		slot.publish(&line, stampOf(next.frames, size))
+		if copy(line[:], head); len(body) > 0 {
+			copy(line[len(head):], body)
+		}
 	} else {
 		at := r.place(len(head), size)
-		next.bytes = at + uint32(size)
-		if !r.fits(next) && !r.refresh(next) {
+		if next.bytes = at + uint32(size); !r.fits(next) && !r.refresh(next) {
 			return false
 		}
 		frame := r.span(at, size)
-		copyIn(frame[copy(frame, head):], body)
-		var line [len(slot.inline)]byte
+		r.copier.copy(frame[copy(frame, head):], body, at, int(at)&(len(r.ring)-1) < streamFrom)
 		binary.NativeEndian.PutUint32(line[:], at)
-		slot.publish(&line, stampOf(next.frames, size))
 	}
+	publish(r.slotAfter(r.written.frames), &line, stampOf(next.frames, size))
+	// Outside a burst this would only make the receiver miss when it next looks for a frame.
+	if r.link.bursting {
+		claim(r.slotAfter(next.frames + claimAhead))
+	}
+	r.link.bursting = true
 	r.written = next
 	r.link.stats.FramesSent++
 	r.link.stats.BytesSent += uint64(size)

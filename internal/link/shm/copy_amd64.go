@@ -1,0 +1,17 @@
+package shm
+
+// publish fills a slot, stamp last, and then fences. Its stores follow each other so closely that
+// the spinning receiver cannot take the line back in between, as it does before an atomic store.
+//
+//go:noescape
+func publish(to *slot, line *inline, stamp uint32)
+
+// claim starts to fetch a slot for writing.
+//
+//go:noescape
+func claim(s *slot)
+
+// streamLines copies one or more whole cache lines to memory, past the caches. to is aligned.
+//
+//go:noescape
+func streamLines(to, from []byte)
