@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 
 	"github.com/xmpi-go/xmpi/internal/lab"
 	"github.com/xmpi-go/xmpi/internal/lab/labtest"
@@ -38,6 +39,20 @@ func TestFullFramesFitTheWire(t *testing.T) {
 			require.True(t, r.(*route).segments)
 		})
 	}
+}
+
+func TestFullSendBufferRefusesAndLosesNothing(t *testing.T) {
+	j, _ := inLab(t, lab.Config{MTU: 1500, Rate: 10e6})
+	require.NoError(t, unix.SetsockoptInt(j[0].fd, unix.SOL_SOCKET, unix.SO_SNDBUF, 1))
+	r, train, sent := connect(t, j[0], 1), staged(4000, 1000), 0
+	for r.Send(train) {
+		sent += train.Frames()
+		require.Less(t, sent, 10000, "never refused")
+	}
+	require.False(t, j[0].Arm(), "no descriptor tells of room")
+	require.Len(t, receive(t, j[1], sent), sent)
+	require.Zero(t, j[0].Stats().Dropped)
+	require.True(t, j[0].Arm())
 }
 
 func TestBusyRouteStaysInTheLinksNetwork(t *testing.T) {

@@ -16,7 +16,10 @@ import (
 	"github.com/xmpi-go/xmpi/proto"
 )
 
-const patience = 30 * time.Second
+const (
+	patience = 30 * time.Second
+	head     = proto.HeaderSize + 16 // of a frame that carries part of a long message
+)
 
 // collector keeps a copy of each frame.
 type collector struct {
@@ -73,7 +76,6 @@ func staged(size, stride int) *proto.Train {
 }
 
 func inPlace(size, stride int) *proto.Train {
-	const head = proto.HeaderSize + 16
 	frames := (size + stride - head - 1) / (stride - head)
 	return &proto.Train{Heads: random(frames * head), HeadStride: head, Body: random(size), BodyStride: stride - head}
 }
