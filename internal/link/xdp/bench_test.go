@@ -1,0 +1,171 @@
+package xdp_test
+
+import (
+	"bytes"
+	"fmt"
+	"net"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/internal/floor"
+	"github.com/xmpi-go/xmpi/internal/lab"
+	"github.com/xmpi-go/xmpi/internal/link/xdp/xdptest"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// batch is how many operations are timed together. The benchmarks report the median batch, which
+// other work on the machine does not move.
+const batch = 200
+
+// onTwoCores runs both ranks, each pinned to a core. The threads end with them.
+func onTwoCores(b *testing.B, run func(rank int)) {
+	if runtime.NumCPU() < 2 {
+		b.Skip("needs two cores")
+	}
+	done := make(chan struct{})
+	for rank := range 2 {
+		go func() {
+			defer func() { done <- struct{}{} }()
+			runtime.LockOSThread()
+			var core unix.CPUSet
+			core.Set(rank)
+			if err := unix.SchedSetaffinity(0, &core); err != nil {
+				b.Error(err)
+			}
+			run(rank)
+		}()
+	}
+	<-done
+	<-done
+}
+
+func reportMedian(b *testing.B, batches []time.Duration, operations int, unit string) {
+	slices.Sort(batches)
+	b.ReportMetric(float64(batches[len(batches)/2])/float64(operations), unit)
+	b.ReportMetric(0, "ns/op")
+}
+
+// await spins as the engine does, reading the clock now and then.
+func (j job) await(rank int, clock *proto.Time, got *tally, want tally) {
+	for spins := 1; *got < want; spins++ {
+		if j.Links[rank].Poll(*clock, got); spins%1024 == 0 {
+			*clock = now()
+		}
+	}
+	*got -= want
+}
+
+// BenchmarkPingPong alternates between the link and the floor, so that drift hits both alike.
+func BenchmarkPingPong(b *testing.B) {
+	for _, native := range []bool{false, true} {
+		for _, size := range []int{52, 1068} {
+			b.Run(fmt.Sprintf("native=%t/bytes=%d", native, size), func(b *testing.B) {
+				j := newJob(b, lab.Config{Native: native}, 1)
+				j.pass(0, 1, size)
+				j.pass(1, 0, size)
+				var links, floors []time.Duration
+				onTwoCores(b, func(rank int) {
+					route, train, got := j.route(rank, 1-rank), single(dataFrame(rank, 1-rank, size)), new(tally)
+					for range b.N/batch + 1 {
+						start, clock := time.Now(), now()
+						for range batch {
+							if rank == 1 {
+								j.await(rank, &clock, got, 1)
+							}
+							route.Send(train)
+							if rank == 0 {
+								j.await(rank, &clock, got, 1)
+							}
+						}
+						took := time.Since(start)
+						bare, err := floor.PingPong(j.Links[rank], 1-rank, rank == 0, size, batch)
+						require.NoError(b, err)
+						if rank == 0 {
+							links, floors = append(links, took), append(floors, bare)
+						}
+					}
+				})
+				reportMedian(b, links, 2*batch, "link-ns/way")
+				reportMedian(b, floors, 2*batch, "floor-ns/way")
+			})
+		}
+	}
+}
+
+func BenchmarkStream(b *testing.B) {
+	for _, c := range []struct {
+		mtu, body int
+		lent      bool
+	}{{1500, 32, false}, {1500, 1440, false}, {1500, 1440, true}, {9000, 8940, false}, {9000, 8940, true}} {
+		b.Run(fmt.Sprintf("mtu=%d/body=%d/lent=%t", c.mtu, c.body, c.lent), func(b *testing.B) {
+			const frames, trains = 7, 25
+			j := newJob(b, lab.Config{MTU: c.mtu}, 1)
+			head := dataFrame(0, 1, proto.HeaderSize)
+			train := proto.Train{Heads: bytes.Repeat(head, frames), HeadStride: len(head), Body: make([]byte, frames*c.body), BodyStride: c.body}
+			if c.lent {
+				train.Body = j.Links[0].Lend(len(train.Body))
+			}
+			var batches []time.Duration
+			onTwoCores(b, func(rank int) {
+				route, got := j.route(rank, 1-rank), new(tally)
+				for range b.N/(frames*trains) + 1 {
+					start, clock := time.Now(), now()
+					if rank == 1 {
+						j.await(rank, &clock, got, frames*trains)
+						route.Send(single(head))
+						continue
+					}
+					for range trains {
+						for !route.Send(&train) {
+						}
+					}
+					j.await(rank, &clock, got, 1)
+					batches = append(batches, time.Since(start))
+				}
+			})
+			reportMedian(b, batches, frames*trains, "ns/frame")
+		})
+	}
+}
+
+// BenchmarkBulkPassing times an offloaded datagram, from send to receive on one core, as it
+// passes the program on its way to the bulk port.
+func BenchmarkBulkPassing(b *testing.B) {
+	for _, attached := range []bool{false, true} {
+		for _, segments := range []int{1, 3, 12, 44} {
+			b.Run(fmt.Sprintf("attached=%t/segments=%d", attached, segments), func(b *testing.B) {
+				j := newJob(b, lab.Config{}, 1)
+				if !attached {
+					require.NoError(b, j.Hosts[1].Close())
+				}
+				from, to := j.listen(0, 0), j.listen(1, xdptest.BulkPort+1)
+				setOption(b, from, unix.UDP_SEGMENT, 1472)
+				setOption(b, to, unix.UDP_GRO, 1)
+				datagram, port := make([]byte, segments*1472), j.port(1, xdptest.BulkPort+1)
+				var batches []time.Duration
+				for range b.N/batch + 1 {
+					start := time.Now()
+					for range batch {
+						_, sendErr := from.WriteToUDPAddrPort(datagram, port)
+						if size, err := to.Read(datagram); size != len(datagram) {
+							b.Fatal(size, sendErr, err)
+						}
+					}
+					batches = append(batches, time.Since(start))
+				}
+				reportMedian(b, batches, batch, "ns/datagram")
+			})
+		}
+	}
+}
+
+func setOption(b *testing.B, conn *net.UDPConn, option, value int) {
+	raw, err := conn.SyscallConn()
+	require.NoError(b, err)
+	require.NoError(b, raw.Control(func(fd uintptr) { require.NoError(b, unix.SetsockoptInt(int(fd), unix.SOL_UDP, option, value)) }))
+}

@@ -1,0 +1,218 @@
+package xdp_test
+
+import (
+	"bytes"
+	"fmt"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/bpf"
+	"github.com/xmpi-go/xmpi/internal/lab"
+	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/xdp"
+	"github.com/xmpi-go/xmpi/internal/link/xdp/xdptest"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+func eachNetwork(t *testing.T, test func(*testing.T, lab.Config)) {
+	for _, config := range []lab.Config{
+		{MTU: 1280}, {MTU: 1500, Native: true}, {MTU: 9000}, {MTU: 9000, Native: true},
+		{MTU: 1500, IPv6: true}, {MTU: 9000, IPv6: true, Native: true},
+	} {
+		t.Run(fmt.Sprintf("mtu=%d,native=%t,ipv6=%t", config.MTU, config.Native, config.IPv6), func(t *testing.T) { test(t, config) })
+	}
+}
+
+func TestFramesOfEverySizeGoThroughXDP(t *testing.T) {
+	eachNetwork(t, func(t *testing.T, config lab.Config) {
+		j := newJob(t, config, 1)
+		limit, headers := j.route(0, 1).Limits().Frame, map[bool]int{false: 28, true: 48}[config.IPv6]
+		require.Equal(t, config.MTU-headers-proto.ChecksumSize, limit)
+		require.Equal(t, map[bool]string{false: "generic, copy", true: "native, copy"}[config.Native], j.Links[0].Traits().Mode)
+
+		sent := uint64(0)
+		for size := limit; size >= proto.HeaderSize; size -= 1 + size/500 {
+			j.pass(0, 1, size)
+			sent++
+		}
+		stats := j.Links[1].Stats()
+		require.Equal(t, link.Stats{FramesReceived: sent, BytesReceived: j.Links[0].Stats().BytesSent}, stats)
+		counters, err := j.Hosts[1].Counters()
+		require.NoError(t, err)
+		require.Equal(t, sent, counters.Redirected)
+	})
+}
+
+// With the program gone the kernel checks every header, length and checksum that the link wrote.
+func TestTrainsArriveWithAndWithoutTheProgram(t *testing.T) {
+	eachNetwork(t, func(t *testing.T, config lab.Config) {
+		j := newJob(t, config, 1)
+		j.pass(0, 1, 64)
+		route := j.route(0, 1)
+		const headSize = proto.HeaderSize + 1
+		stride := route.Limits().Frame - headSize
+		frames := link.MaxTrainBytes / route.Limits().Frame
+		lent := j.Links[0].Lend(frames*stride - 7)
+		require.True(t, j.Links[0].Owns(lent[1:]))
+
+		sendTrains := func() {
+			for i := range 40 { // more than the transmit chunks, so that a leak would show
+				body := randomize(lent)
+				if i%2 == 1 {
+					body = bytes.Clone(lent)
+					require.False(t, j.Links[0].Owns(body))
+				}
+				train := proto.Train{Heads: bytes.Repeat(dataFrame(0, 1, headSize), frames), HeadStride: headSize, Body: body, BodyStride: stride}
+				require.True(t, route.Send(&train))
+				for i, got := range j.receive(1, frames) {
+					head, body := train.Frame(i)
+					require.Equal(t, slices.Concat(head, body), got)
+				}
+			}
+		}
+		sendTrains()
+		require.Zero(t, j.Links[1].Stats().Detoured)
+		require.NoError(t, j.Hosts[1].Close())
+		sendTrains()
+		require.EqualValues(t, 40*frames, j.Links[1].Stats().Detoured)
+		require.Zero(t, j.Links[0].Stats().Dropped+j.Links[1].Stats().Dropped)
+		j.Links[0].Reclaim(lent)
+		require.Panics(t, func() { j.Links[0].Reclaim(lent) })
+	})
+}
+
+func TestCapacityHoldsUnpolled(t *testing.T) {
+	for _, mtu := range []int{1500, 9000} {
+		j := newJob(t, lab.Config{MTU: mtu}, 1)
+		limits := j.route(0, 1).Limits()
+		train := single(dataFrame(0, 1, limits.Frame))
+		for range 3 {
+			for range limits.Window / limits.Frame {
+				require.True(t, j.route(0, 1).Send(train))
+			}
+			j.receive(1, limits.Window/limits.Frame)
+		}
+	}
+}
+
+func TestDamagedDatagramsAreDroppedAndCounted(t *testing.T) {
+	j := newJob(t, lab.Config{}, 1)
+	frame := dataFrame(0, 1, 100)
+	good := proto.AppendChecksum(bytes.Clone(frame))
+	flipped := bytes.Clone(good)
+	flipped[50] ^= 4
+	conn := j.listen(0, 0)
+	for _, datagram := range [][]byte{{}, {1}, {0, 0, 0, 0}, flipped, good[:len(good)-1], good} {
+		_, err := conn.WriteToUDPAddrPort(datagram, j.port(1, xdptest.FastPort+1))
+		require.NoError(t, err)
+	}
+	require.Equal(t, [][]byte{frame}, j.receive(1, 1))
+	require.EqualValues(t, 5, j.Links[1].Stats().Dropped)
+}
+
+func TestBulkDatagramsRingAndReachTheKernel(t *testing.T) {
+	j := newJob(t, lab.Config{}, 1)
+	bulk := j.listen(1, xdptest.BulkPort+1)
+	_, err := j.listen(0, 0).WriteToUDPAddrPort([]byte("bulk"), j.port(1, xdptest.BulkPort+1))
+	require.NoError(t, err)
+	size, err := bulk.Read(make([]byte, 16))
+	require.NoError(t, err)
+	require.Equal(t, 4, size)
+	require.EqualValues(t, 1, j.Links[1].BulkBell().Load())
+	require.Zero(t, j.Links[0].BulkBell().Load())
+}
+
+func TestSleeperWakesOnlyForArrivals(t *testing.T) {
+	j := newJob(t, lab.Config{}, 1)
+	readable := func(wait time.Duration) bool {
+		var files []unix.PollFd
+		for _, fd := range j.Links[1].Descriptors() {
+			files = append(files, unix.PollFd{Fd: int32(fd), Events: unix.POLLIN})
+		}
+		for {
+			if ready, err := unix.Poll(files, int(wait.Milliseconds())); err == nil {
+				return ready > 0
+			}
+		}
+	}
+	for _, attached := range []bool{true, true, false} {
+		if !attached {
+			require.NoError(t, j.Hosts[1].Close())
+		}
+		require.True(t, j.Links[1].Arm())
+		require.False(t, readable(0))
+		require.True(t, j.route(0, 1).Send(single(dataFrame(0, 1, 64))))
+		require.True(t, readable(patience))
+		require.Equal(t, !attached, j.Links[1].Arm())
+		require.True(t, j.Links[1].Poll(0, new(tally)), "the first Poll looks everywhere")
+	}
+}
+
+func TestConnectDeclinesWhatItCannotReach(t *testing.T) {
+	j := newJob(t, lab.Config{Switch: true}, 2)
+	j.Addresses[2], j.Addresses[3] = nil, []byte("garbage")
+	for _, peer := range []int{0, 1, 2} {
+		route, err := j.Links[0].Connect(peer)
+		require.NoError(t, err)
+		require.True(t, route == nil)
+	}
+	_, err := j.Links[0].Connect(3)
+	require.ErrorContains(t, err, "rank 3: malformed")
+}
+
+func TestRefusalsNameTheirCause(t *testing.T) {
+	j := newJob(t, lab.Config{}, 1)
+	host := j.Lab.Hosts[0]
+	attach := func(iface string, mode bpf.Mode) error {
+		return host.Do(func() error { _, err := xdp.Attach(iface, mode); return err })
+	}
+	for _, mode := range []bpf.Mode{bpf.Auto, bpf.Native} {
+		err := attach("eth0", mode)
+		require.ErrorIs(t, err, bpf.ErrOccupied)
+		require.ErrorContains(t, err, "xmpi_steer")
+	}
+	require.ErrorIs(t, attach("lo", bpf.Auto), xdp.ErrInterface)
+	require.ErrorContains(t, attach("eth9", bpf.Auto), "eth9")
+	require.ErrorContains(t, attach("eth0", "fast"), `"fast"`)
+	require.ErrorIs(t, host.Do(func() error { _, err := j.Hosts[0].Grant(host.Addrs[0], 0, 0); return err }), xdp.ErrNoQueue)
+	j.pass(1, 0, 64)
+}
+
+func TestFramesCostNoAllocationAndIdlePeersLittle(t *testing.T) {
+	if testing.Short() {
+		t.Skip("counts allocations")
+	}
+	j := newJob(t, lab.Config{}, 1)
+	j.pass(0, 1, 64)
+	route, train, got := j.route(0, 1), single(dataFrame(0, 1, 64)), new(tally)
+	require.Zero(t, testing.AllocsPerRun(2000, func() {
+		route.Send(train)
+		j.Links[1].Poll(now(), got)
+	}))
+
+	const peers = 2000
+	for range peers { // each on a host of its own, which costs most
+		address := bytes.Clone(j.Addresses[1])
+		address[8], address[9] = byte(len(j.Addresses)>>8+1), byte(len(j.Addresses))
+		j.Addresses = append(j.Addresses, address)
+	}
+	heap := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	before := heap()
+	for peer := range peers {
+		j.route(0, 2+peer)
+	}
+	each := (heap() - before) / peers
+	t.Log(each, "bytes a peer")
+	require.Less(t, each, 200)
+}

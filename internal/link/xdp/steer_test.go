@@ -1,0 +1,93 @@
+package xdp_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/xmpi-go/xmpi/internal/lab"
+	"github.com/xmpi-go/xmpi/internal/link/xdp/xdptest"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// seen returns how many frames for fast ports the hosts' programs have met.
+func (j job) seen() (frames uint64) {
+	for _, host := range j.Hosts {
+		counters, err := host.Counters()
+		require.NoError(j.tb, err)
+		frames += counters.Redirected + counters.Detoured
+	}
+	return frames
+}
+
+func TestProbingFindsEachRanksQueue(t *testing.T) {
+	for _, config := range []lab.Config{{Switch: true}, {Switch: true, Native: true, IPv6: true}, {Loss: 10, Dup: 2}} {
+		t.Run(fmt.Sprintf("native=%t,loss=%v", config.Native, config.Loss), func(t *testing.T) {
+			const perHost = 4
+			j := newJob(t, config, perHost)
+			var got tally
+			clock := proto.Time(0) // virtual, so that a slow machine changes no share
+			exchange := func(rounds int) {
+				for range rounds {
+					clock += 50_000
+					for from, l := range j.Links {
+						for i := range perHost {
+							to := (1-from/perHost)*perHost + i
+							j.route(from, to).Send(single(dataFrame(from, to, 32)))
+						}
+						l.Poll(clock, &got)
+					}
+				}
+			}
+			totals := func() (received, detoured uint64) {
+				for _, l := range j.Links {
+					received, detoured = received+l.Stats().FramesReceived, detoured+l.Stats().Detoured
+				}
+				return received, detoured
+			}
+			exchange(1500)
+			received, detoured := totals()
+			t.Logf("%d of %d frames took the detour", detoured, received)
+			require.EqualValues(t, got, received)
+			require.Positive(t, detoured)
+			require.Less(t, detoured*100, received)
+
+			if config.Loss == 0 {
+				before := j.seen()
+				exchange(100)
+				require.EqualValues(t, 100*2*perHost*perHost, j.seen()-before, "settled routes send no probes")
+			}
+		})
+	}
+}
+
+func TestStrangersGetNoAnswer(t *testing.T) {
+	j := newJob(t, lab.Config{Switch: true}, 1)
+	conn := j.listen(0, 0)
+	ask := func(header proto.Header) {
+		frame := make([]byte, proto.HeaderSize)
+		header.Kind = proto.FrameSteer
+		header.Put(frame)
+		_, err := conn.WriteToUDPAddrPort(proto.AppendChecksum(append(frame, 1, 0, 8, 0)), j.port(1, xdptest.FastPort+1))
+		require.NoError(t, err)
+	}
+	var got tally
+	pollUntil := func(done func() bool) {
+		for start := now(); !done(); j.Links[1].Poll(now(), &got) {
+			require.Less(t, now().Sub(start), patience)
+		}
+	}
+	j.pass(1, 0, 64) // resolves the next hop, so that only the key stands in the way
+	before := j.seen()
+	ask(proto.Header{Key: xdptest.Key + 1, Destination: 1})
+	ask(proto.Header{Key: xdptest.Key, Destination: 0})
+	ask(proto.Header{Key: xdptest.Key, Destination: 1, Source: 1 << 31})
+	pollUntil(func() bool { return j.Links[1].Stats().Dropped == 3 })
+	answered := j.seen()
+	require.Contains(t, []uint64{3, 3 + 16}, answered-before, "only rank 0's own request for probes may be met")
+
+	ask(proto.Header{Key: xdptest.Key, Destination: 1})
+	pollUntil(func() bool { return j.seen() == answered+1+8 })
+	require.Zero(t, got)
+}
