@@ -6,7 +6,11 @@ import "golang.org/x/sys/unix"
 const (
 	heldShare    = 8
 	recycleBatch = 32
-	cacheLine    = 64
+)
+
+const (
+	cacheLine     = 64
+	prefetchLimit = 1536 // beyond this the processor's own prefetcher has caught up
 )
 
 // Poll returns how many descriptors Next can deliver, and takes back the bytes that Next
@@ -31,6 +35,10 @@ func (s *Socket) Poll() int {
 // Poll must have announced it.
 func (s *Socket) Next() (data []byte, continued bool) {
 	d := s.receive.pop()
+	// Another core or the NIC wrote these lines. Missing on all at once beats one after another.
+	for line := d.Addr + 2*cacheLine; line < d.Addr+uint64(min(d.Len, prefetchLimit)); line += cacheLine {
+		wordAt(s.memory, Addr(line&^(cacheLine-1))).Load()
+	}
 	return s.Bytes(Addr(d.Addr), int(d.Len)), d.Options&unix.XDP_PKT_CONTD != 0
 }
 

@@ -108,6 +108,7 @@ func BenchmarkStream(b *testing.B) {
 			head := dataFrame(0, 1, proto.HeaderSize)
 			train := proto.Train{Heads: bytes.Repeat(head, frames), HeadStride: len(head), Body: make([]byte, frames*c.body), BodyStride: c.body}
 			if c.lent {
+				j.Links[0].SendInPlace()
 				train.Body = j.Links[0].Lend(len(train.Body))
 			}
 			var batches []time.Duration

@@ -74,9 +74,10 @@ func (h *Host) attach(mode bpf.Mode) error {
 	return nil
 }
 
-func wantsFrags(mode bpf.Mode, mtu int) bool {
-	return mode == bpf.Generic || mtu > 1500
-}
+// wantsFrags reports whether the program must accept frames in pieces. Drivers may ask for that
+// above the standard MTU. Generic mode never does, and it makes room for a linear program in a
+// small slab where a frags program costs each frame a page.
+func wantsFrags(mode bpf.Mode, mtu int) bool { return mode == bpf.Native && mtu > 1500 }
 
 func inspect(name string) (device, error) {
 	found, err := netlink.LinkByName(name)

@@ -31,13 +31,13 @@ var (
 
 // Link is one rank's link.Link and link.Lender on one interface.
 type Link struct {
-	socket      *xsk.Socket
-	chunkSize   int
-	multiBuffer bool
-	envelope    envelope
-	bells       bpf.Bells
-	detour      detour
-	stats       link.Stats
+	socket    *xsk.Socket
+	chunkSize int
+	inPlace   bool // lent memory is sent from where it lies
+	envelope  envelope
+	bells     bpf.Bells
+	detour    detour
+	stats     link.Stats
 
 	gathered []byte // the pieces so far of a frame that arrives in several
 	staged   []byte // room for a frame that is not built in one chunk
@@ -67,7 +67,8 @@ func Open(grant *Grant, files []*os.File, id link.Identity, rail int, dir link.D
 	}
 	defer files[bellFile].Close()
 	l := &Link{
-		chunkSize: grant.Layout.ChunkSize, multiBuffer: grant.Layout.MultiBuffer,
+		// In copy mode the kernel would copy each piece to a page of its own, which is slower.
+		inPlace: grant.Layout.MultiBuffer && grant.Layout.ZeroCopy, chunkSize: grant.Layout.ChunkSize,
 		envelope: newEnvelope(grant.Local.Addr()), detour: detour{file: files[kernelFile], fd: int(files[kernelFile].Fd())},
 		routes: make(map[int]*route), id: id, directory: dir, queues: grant.Queues,
 	}
@@ -88,7 +89,7 @@ func Open(grant *Grant, files []*os.File, id link.Identity, rail int, dir link.D
 // size derives the link's limits from the MTU and from what the driver and the kernel granted.
 func (l *Link) size(grant *Grant, rail int) {
 	room, packet := l.chunkSize-xsk.Headroom, ethernetSize+min(grant.MTU, largestMTU)
-	if !l.multiBuffer {
+	if !grant.Layout.MultiBuffer {
 		packet = min(packet, room)
 	}
 	frame := packet - l.envelope.size - proto.ChecksumSize

@@ -43,7 +43,7 @@ func (r *route) queueTrain(train *proto.Train, frames int) bool {
 		r.queue(r.sourcePort, train.Heads, nil)
 		return true
 	}
-	inPlace := l.multiBuffer && l.Owns(train.Body) && headersAt+overhead+train.HeadStride <= l.chunkSize
+	inPlace := l.inPlace && l.Owns(train.Body) && headersAt+overhead+train.HeadStride <= l.chunkSize
 	for i := range frames {
 		if head, body := train.Frame(i); inPlace {
 			r.queueInPlace(head, body)
