@@ -68,7 +68,9 @@ func appendInts(wire []byte, values ...int) []byte {
 func Decode(wire []byte) (*Type, error) {
 	d := decoder{rest: wire}
 	kind, lb, extent := d.next(), d.next(), d.next()
-	d.require(kind >= 0 && kind < int(NumKinds), "unknown kind")
+	if d.require(kind >= 0 && kind < int(NumKinds), "unknown kind") {
+		d.grain = grain(Kind(kind))
+	}
 	for n := d.length(); n > 0 && d.err == nil; n-- {
 		d.list()
 	}
@@ -94,8 +96,17 @@ func Decode(wire []byte) (*Type, error) {
 	return t, nil
 }
 
+// grain returns what the size of every run is a multiple of, in a type of one kind.
+func grain(k Kind) int {
+	if k == Int16Int32 { // the one kind with a gap inside
+		return Int16.Size()
+	}
+	return max(k.Size(), 1)
+}
+
 type decoder struct {
 	checked
+	grain int
 	rest  []byte
 	err   error // the first
 	lists []*list
@@ -164,6 +175,9 @@ func (d *decoder) piece() (piece, span) {
 	if p.size < 0 {
 		p.inner, block = d.lists[-p.size-1], d.spans[-p.size-1]
 		p.size = p.inner.size()
+	} else {
+		d.require(p.size%d.grain == 0, "a run splits an element")
+		d.require(p.stride != p.size, "runs that touch are not merged")
 	}
 	d.product(p.count, p.size)
 	return p, d.spread(block, p.disp, p.count, p.stride)

@@ -16,7 +16,8 @@ const stageBytes = 16 << 10
 const maxAlign = 16
 
 // New returns the operation of a Go function that sets inout[i] = in[i] op inout[i], and that
-// neither changes in nor keeps a slice. It applies to T's type, and to types built of whole Ts.
+// neither changes in nor keeps a slice. It applies to T's type, to types built of whole Ts, and,
+// for a struct, to a type of T's extent that lists its fields.
 // The function must be associative, and may be called on several goroutines at once.
 func New[T any](combine func(in, inout []T), commutes bool) (*Op, error) {
 	element, err := datatype.For[T]()
@@ -27,18 +28,20 @@ func New[T any](combine func(in, inout []T), commutes bool) (*Op, error) {
 		return nil, fmt.Errorf("%w: the function is nil", ErrOp)
 	}
 	op := &Op{name: fmt.Sprintf("the user's operation on %v", reflect.TypeFor[T]()), commutes: commutes}
-	u := &userLoop{
-		element: element, align: reflect.TypeFor[T]().Align(),
-		call: func(in, inout []byte, _, count int) { combine(view[T](in)[:count:count], view[T](inout)[:count:count]) },
+	call := func(in, inout []byte, _, count int) { combine(view[T](in)[:count:count], view[T](inout)[:count:count]) }
+	kernelFor := func(t *datatype.Type) *Kernel {
+		u := &userLoop{element: t, align: reflect.TypeFor[T]().Align(), call: call}
+		return &Kernel{op: op, size: t.Size(), loop: u.apply}
 	}
-	kernel := &Kernel{op: op, size: element.Size(), loop: u.apply}
+	size, whole := element.Size(), kernelFor(element)
 	op.resolve = func(t *datatype.Type) (*Kernel, error) {
-		// A struct is only bytes to us, so its fields may be described by any kinds.
-		if element.Size() == 0 || t.Size()%element.Size() != 0 ||
-			element.Kind() != datatype.Byte && element.Kind() != t.Kind() {
-			return nil, op.undefinedFor(t)
+		switch {
+		case t.Kind() == element.Kind() && size > 0 && t.Size()%size == 0:
+			return whole, nil
+		case element.Kind() == datatype.Byte && t.LB() == 0 && t.Extent() == size && t.Fits(1, size) == nil:
+			return kernelFor(t), nil
 		}
-		return kernel, nil
+		return nil, op.undefinedFor(t)
 	}
 	return op, nil
 }
