@@ -7,7 +7,13 @@ import (
 
 // Check refuses a T that holds pointers, which mean nothing to another process. It is cheap enough
 // to run on every send.
-func Check[T any]() error { return describe(reflect.TypeFor[T]()).err }
+func Check[T any]() error {
+	t := reflect.TypeFor[T]()
+	if t.Kind() <= reflect.Complex128 { // bool and the numbers come first
+		return nil
+	}
+	return describe(t).err
+}
 
 // For returns the type of a T, which is dense and of T's size. Numbers and bools, named or not,
 // and arrays of them have their Kind. So has a struct of just the fields Value and Index, if they

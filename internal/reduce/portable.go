@@ -25,7 +25,7 @@ func canonical[T number](v T) T {
 	return v
 }
 
-func isNaN[T number](v T) bool { return v != v } //nolint:gocritic,staticcheck // only a NaN differs from itself
+func isNaN[T number](v T) bool { return v != v } //nolint:gocritic // only a NaN differs from itself
 
 func sum[T number](dst, a, b []byte) {
 	d, x, y := views[T](dst, a, b)
