@@ -1,0 +1,46 @@
+package floor
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/xmpi-go/xmpi/internal/lab"
+	"github.com/xmpi-go/xmpi/internal/link/xdp/xdptest"
+)
+
+func TestEachRoundIsOneFrameEachWay(t *testing.T) {
+	const rounds = 100
+	job := xdptest.New(t, lab.Config{}, 1)
+	followed := make(chan error)
+	go func() {
+		_, err := PingPong(job.Links[1], 0, false, 1024, rounds)
+		followed <- err
+	}()
+	took, err := PingPong(job.Links[0], 1, true, 1024, rounds)
+	require.NoError(t, err)
+	require.NoError(t, <-followed)
+	require.Positive(t, took)
+	for i, host := range job.Hosts {
+		counters, err := host.Counters()
+		require.NoError(t, err)
+		require.Greater(t, counters.Redirected, uint64(rounds))
+		socket := job.Links[i].Socket()
+		require.True(t, socket.Reserve(socket.Layout().TransmitChunks, 0), "every chunk is back")
+		require.False(t, socket.Reserve(socket.Layout().TransmitChunks+1, 0), "and only once")
+	}
+}
+
+func TestFailuresEndTheRun(t *testing.T) {
+	defer func(usual time.Duration) { patience = usual }(patience)
+	job := xdptest.New(t, lab.Config{}, 1)
+	_, err := PingPong(job.Links[0], 1, true, 1600, 1)
+	require.ErrorContains(t, err, "1600 bytes")
+
+	patience = 20 * time.Millisecond
+	for _, leads := range []bool{true, false} {
+		_, err := PingPong(job.Links[0], 1, leads, 8, 1)
+		require.ErrorIs(t, err, ErrTimeout)
+	}
+}
