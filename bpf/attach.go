@@ -44,7 +44,7 @@ func (s *Steering) Attach(ifindex int, mode Mode) error {
 	attached, err := link.AttachXDP(link.XDPOptions{Program: s.objects.XmpiSteer, Interface: ifindex, Flags: flags})
 	switch {
 	case err == nil:
-		s.link = attached
+		s.links = append(s.links, attached)
 		return nil
 	case errors.Is(err, unix.EBUSY), errors.Is(err, unix.EEXIST):
 		return fmt.Errorf("%s is attached: %w", occupant(ifindex), ErrOccupied)

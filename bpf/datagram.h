@@ -14,6 +14,9 @@
 #include <bpf/bpf_endian.h>
 #include <bpf/bpf_helpers.h>
 
+/* The first two arguments of parse_datagram, from an XDP or a tc context. */
+#define FRAME_OF(ctx) (void *)(long)(ctx)->data, (void *)(long)(ctx)->data_end
+
 #define IP_MORE_FRAGMENTS 0x2000
 #define IP_FRAGMENT_OFFSET 0x1fff
 
@@ -31,11 +34,8 @@ struct datagram {
 };
 
 /* Ranks send no VLAN tag, IP option or extension header, so a frame with one is not ours. */
-static __always_inline bool parse_datagram(const struct xdp_md *ctx, struct datagram *d)
+static __always_inline bool parse_datagram(struct ethhdr *ethernet, void *end, struct datagram *d)
 {
-	void *end = (void *)(long)ctx->data_end;
-	struct ethhdr *ethernet = (void *)(long)ctx->data;
-
 	if ((void *)(ethernet + 1) > end)
 		return false;
 

@@ -41,6 +41,11 @@ struct {
 	__type(value, struct bell);
 } bells SEC(".maps");
 
+static __always_inline bool is_bulk(__u32 bell_index)
+{
+	return bell_index % 2;
+}
+
 struct verdicts {
 	__u64 redirected;
 	__u64 detoured;
@@ -54,3 +59,22 @@ struct {
 	__type(key, __u32);
 	__type(value, struct verdicts);
 } counters SEC(".maps");
+
+static __always_inline struct verdicts *this_cpus_counters(void)
+{
+	const __u32 only = 0;
+
+	return bpf_map_lookup_elem(&counters, &only);
+}
+
+static __always_inline void ring(__u32 bell_index, struct verdicts *count)
+{
+	struct bell *bell = bpf_map_lookup_elem(&bells, &bell_index);
+
+	if (bell)
+		__sync_fetch_and_add(&bell->rings, 1);
+	if (is_bulk(bell_index))
+		count->bulk++;
+	else
+		count->detoured++;
+}

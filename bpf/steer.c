@@ -4,6 +4,7 @@
 //go:build ignore
 
 #include "maps.h"
+#include "shortcut.h"
 
 char LICENSE[] SEC("license") = "GPL and additional rights";
 
@@ -19,29 +20,23 @@ static __always_inline bool owns_queue(const struct endpoint *to, __u32 queue)
 static __always_inline void announce(const struct endpoint *to, struct verdicts *count)
 {
 	const __u32 *index = bpf_map_lookup_elem(&ports, to);
-	struct bell *bell = index ? bpf_map_lookup_elem(&bells, index) : NULL;
 
-	if (!bell) {
+	if (!index)
 		count->other++;
-		return;
-	}
-	__sync_fetch_and_add(&bell->rings, 1);
-	if (*index % 2)
-		count->bulk++;
-	else
-		count->detoured++;
+	else if (!is_bulk(*index) || !shortcut_open)
+		ring(*index, count);
 }
 
 SEC("xdp")
 int xmpi_steer(struct xdp_md *ctx)
 {
-	const __u32 only = 0, queue = ctx->rx_queue_index;
-	struct verdicts *count = bpf_map_lookup_elem(&counters, &only);
+	const __u32 queue = ctx->rx_queue_index;
+	struct verdicts *count = this_cpus_counters();
 	struct datagram d;
 
 	if (!count)
 		return XDP_PASS;
-	if (!parse_datagram(ctx, &d)) {
+	if (!parse_datagram(FRAME_OF(ctx), &d)) {
 		count->other++;
 		return XDP_PASS;
 	}

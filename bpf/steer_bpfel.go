@@ -38,12 +38,15 @@ type steerVerdicts struct {
 //
 // Used for safe lookups in a Collection or CollectionSpec.
 const (
-	steerMapBells      = "bells"
-	steerMapCounters   = "counters"
-	steerMapFastPorts  = "fast_ports"
-	steerMapPorts      = "ports"
-	steerMapSockets    = "sockets"
-	steerProgXmpiSteer = "xmpi_steer"
+	steerMapBells        = "bells"
+	steerMapCounters     = "counters"
+	steerMapFastPorts    = "fast_ports"
+	steerMapPorts        = "ports"
+	steerMapSockets      = "sockets"
+	steerProgXmpiMark    = "xmpi_mark"
+	steerProgXmpiRing    = "xmpi_ring"
+	steerProgXmpiSteer   = "xmpi_steer"
+	steerVarShortcutOpen = "shortcut_open"
 )
 
 // loadSteer returns the embedded CollectionSpec for steer.
@@ -88,6 +91,8 @@ type steerSpecs struct {
 //
 // It can be passed ebpf.CollectionSpec.Assign.
 type steerProgramSpecs struct {
+	XmpiMark  *ebpf.ProgramSpec `ebpf:"xmpi_mark"`
+	XmpiRing  *ebpf.ProgramSpec `ebpf:"xmpi_ring"`
 	XmpiSteer *ebpf.ProgramSpec `ebpf:"xmpi_steer"`
 }
 
@@ -106,6 +111,7 @@ type steerMapSpecs struct {
 //
 // It can be passed ebpf.CollectionSpec.Assign.
 type steerVariableSpecs struct {
+	ShortcutOpen *ebpf.VariableSpec `ebpf:"shortcut_open"`
 }
 
 // steerObjects contains all objects after they have been loaded into the kernel.
@@ -149,17 +155,22 @@ func (m *steerMaps) Close() error {
 //
 // It can be passed to loadSteerObjects or ebpf.CollectionSpec.LoadAndAssign.
 type steerVariables struct {
+	ShortcutOpen *ebpf.Variable `ebpf:"shortcut_open"`
 }
 
 // steerPrograms contains all programs after they have been loaded into the kernel.
 //
 // It can be passed to loadSteerObjects or ebpf.CollectionSpec.LoadAndAssign.
 type steerPrograms struct {
+	XmpiMark  *ebpf.Program `ebpf:"xmpi_mark"`
+	XmpiRing  *ebpf.Program `ebpf:"xmpi_ring"`
 	XmpiSteer *ebpf.Program `ebpf:"xmpi_steer"`
 }
 
 func (p *steerPrograms) Close() error {
 	return _SteerClose(
+		p.XmpiMark,
+		p.XmpiRing,
 		p.XmpiSteer,
 	)
 }

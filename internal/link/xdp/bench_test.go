@@ -3,7 +3,6 @@ package xdp_test
 import (
 	"bytes"
 	"fmt"
-	"net"
 	"runtime"
 	"slices"
 	"testing"
@@ -20,7 +19,7 @@ import (
 
 // batch is how many operations are timed together. The benchmarks report the median batch, which
 // other work on the machine does not move.
-const batch = 200
+const batch = 100
 
 // onTwoCores runs both ranks, each pinned to a core. The threads end with them.
 func onTwoCores(b *testing.B, run func(rank int)) {
@@ -137,12 +136,15 @@ func BenchmarkStream(b *testing.B) {
 // BenchmarkBulkPassing times an offloaded datagram, from send to receive on one core, as it
 // passes the program on its way to the bulk port.
 func BenchmarkBulkPassing(b *testing.B) {
-	for _, attached := range []bool{false, true} {
-		for _, segments := range []int{1, 3, 12, 44} {
-			b.Run(fmt.Sprintf("attached=%t/segments=%d", attached, segments), func(b *testing.B) {
+	for _, program := range []string{"none", "generic", "shortcut"} {
+		for _, segments := range []int{1, 12, 44} {
+			b.Run(fmt.Sprintf("program=%s/segments=%d", program, segments), func(b *testing.B) {
 				j := newJob(b, lab.Config{}, 1)
-				if !attached {
+				switch program {
+				case "none":
 					require.NoError(b, j.Hosts[1].Close())
+				case "shortcut":
+					j.openShortcuts()
 				}
 				from, to := j.listen(0, 0), j.listen(1, xdptest.BulkPort+1)
 				setOption(b, from, unix.UDP_SEGMENT, 1472)
@@ -163,10 +165,4 @@ func BenchmarkBulkPassing(b *testing.B) {
 			})
 		}
 	}
-}
-
-func setOption(b *testing.B, conn *net.UDPConn, option, value int) {
-	raw, err := conn.SyscallConn()
-	require.NoError(b, err)
-	require.NoError(b, raw.Control(func(fd uintptr) { require.NoError(b, unix.SetsockoptInt(int(fd), unix.SOL_UDP, option, value)) }))
 }

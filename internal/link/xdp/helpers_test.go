@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 
 	"github.com/xmpi-go/xmpi/internal/lab"
 	"github.com/xmpi-go/xmpi/internal/link"
@@ -91,6 +92,18 @@ func (j job) listen(host int, port uint16) (conn *net.UDPConn) {
 	j.tb.Cleanup(func() { conn.Close() })
 	require.NoError(j.tb, conn.SetDeadline(time.Now().Add(patience)))
 	return conn
+}
+
+func setOption(tb testing.TB, conn *net.UDPConn, option, value int) {
+	raw, err := conn.SyscallConn()
+	require.NoError(tb, err)
+	require.NoError(tb, raw.Control(func(fd uintptr) { require.NoError(tb, unix.SetsockoptInt(int(fd), unix.SOL_UDP, option, value)) }))
+}
+
+func (j job) openShortcuts() {
+	for i, host := range j.Hosts {
+		require.NoError(j.tb, j.Lab.Hosts[i].Do(host.OpenShortcut))
+	}
 }
 
 func (j job) port(host int, port uint16) netip.AddrPort {

@@ -108,6 +108,15 @@ func inspect(name string) (device, error) {
 	return d, nil
 }
 
+// OpenShortcut is bpf.Steering.OpenShortcut, for the hosts of a network that the caller built.
+// It does nothing but on veth in generic mode, and must run in the interface's namespace.
+func (h *Host) OpenShortcut() error {
+	if h.mode != bpf.Generic || h.device.kind != "veth" {
+		return nil
+	}
+	return h.steering.OpenShortcut(h.device.index)
+}
+
 // Mode returns the mode that the program really runs in.
 func (h *Host) Mode() bpf.Mode { return h.mode }
 
