@@ -32,7 +32,8 @@ var patience = 5 * time.Second
 
 // PingPong runs round trips of size bytes with a peer that calls it too, and returns their total
 // time. Exactly one of the two leads. Nothing else may use the link meanwhile, and any other
-// frame that arrives through AF_XDP is dropped.
+// frame that arrives through AF_XDP is dropped. On an interface with several queues, the two
+// must have made a few round trips through the link before, so that it has found their queues.
 func PingPong(link *xdp.Link, peer int, leads bool, size, rounds int) (time.Duration, error) {
 	p := player{link: link, socket: link.Socket()}
 	if !p.socket.Reserve(2, 0) {

@@ -11,8 +11,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
+	"github.com/xmpi-go/xmpi/bpf"
 	"github.com/xmpi-go/xmpi/internal/floor"
 	"github.com/xmpi-go/xmpi/internal/lab"
+	"github.com/xmpi-go/xmpi/internal/lab/labtest"
+	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/xdp"
 	"github.com/xmpi-go/xmpi/internal/link/xdp/xdptest"
 	"github.com/xmpi-go/xmpi/proto"
 )
@@ -130,6 +134,31 @@ func BenchmarkStream(b *testing.B) {
 			})
 			reportMedian(b, batches, frames*trains, "ns/frame")
 		})
+	}
+}
+
+// BenchmarkSetUp times what the link adds to the start and the end of a job.
+func BenchmarkSetUp(b *testing.B) {
+	machine := labtest.New(b, lab.Config{}).Hosts[0]
+	spent := make(map[string]time.Duration)
+	step := func(name string, f func() error) {
+		start := time.Now()
+		require.NoError(b, machine.Do(f))
+		spent[name] += time.Since(start)
+	}
+	for b.Loop() {
+		var host *xdp.Host
+		var grant *xdp.Grant
+		var opened *xdp.Link
+		step("attach", func() (err error) { host, err = xdp.Attach(machine.Interfaces[0], bpf.Auto); return err })
+		step("shortcut", host.OpenShortcut)
+		step("grant", func() (err error) { grant, err = host.Grant(machine.Addrs[0], 0, 0); return err })
+		step("open", func() (err error) { opened, err = xdp.Open(grant, grant.Files(), link.Identity{}, 0, nil); return err })
+		step("close", opened.Close)
+		step("detach", host.Close)
+	}
+	for name, total := range spent {
+		b.ReportMetric(total.Seconds()*1000/float64(b.N), name+"-ms")
 	}
 }
 

@@ -57,7 +57,9 @@ func watchNextHops(index int, local netip.Addr) (*nextHops, error) {
 
 func (h *nextHops) close() error {
 	h.queries.Close()
-	return unix.Close(h.events)
+	events := h.events
+	h.events = -1 // a second call must not close another file
+	return unix.Close(events)
 }
 
 // towards returns the neighbour that frames for a host go to.
