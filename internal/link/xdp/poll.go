@@ -28,8 +28,9 @@ func (l *Link) Poll(now proto.Time, to link.Receiver) bool {
 
 // gather joins the pieces of a packet. One that is too long is cut short, and fails its checks.
 func (l *Link) gather(piece []byte, continued bool) []byte {
-	packet := append(l.gathered, piece[:min(len(piece), cap(l.gathered)-len(l.gathered))]...)
-	if l.gathered = packet; !continued {
+	l.gathered = append(l.gathered, piece[:min(len(piece), cap(l.gathered)-len(l.gathered))]...)
+	packet := l.gathered
+	if !continued {
 		l.gathered = packet[:0]
 	}
 	return packet

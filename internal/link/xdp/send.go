@@ -11,9 +11,22 @@ import (
 // same chunk, because the descriptor that starts there returns the chunk and must come last.
 const headersAt = 64
 
+// smallFrame fits in any chunk, with its headers and trailer.
+const smallFrame = 1500
+
 // Send implements link.Route.
 func (r *route) Send(train *proto.Train) bool {
-	l, frames := r.link, train.Frames()
+	l := r.link
+	// A lone small frame is what latency is made of, and needs none of the arithmetic below.
+	if size := len(train.Heads); size <= min(train.HeadStride, smallFrame) && len(train.Body) == 0 && r.via.direct && l.socket.Reserve(1, 1) {
+		chunk := l.socket.Chunk()
+		l.socket.Queue(chunk, len(r.build(l.socket.Bytes(chunk, l.chunkSize), r.sourcePort, train.Heads, nil)), false)
+		l.socket.Flush()
+		l.stats.FramesSent++
+		l.stats.BytesSent += uint64(size)
+		return true
+	}
+	frames := train.Frames()
 	if r.via.direct || r.resolve() {
 		if !r.queueTrain(train, frames) {
 			return false
@@ -38,10 +51,6 @@ func (r *route) queueTrain(train *proto.Train, frames int) bool {
 	// A body in place may straddle one chunk more, and headers and trailer stand apart from it.
 	if !l.socket.Reserve(frames*chunks, frames*(chunks+3)) {
 		return false
-	}
-	if frames == 1 && len(train.Body) == 0 {
-		r.queue(r.sourcePort, train.Heads, nil)
-		return true
 	}
 	inPlace := l.inPlace && l.Owns(train.Body) && headersAt+overhead+train.HeadStride <= l.chunkSize
 	for i := range frames {
@@ -83,11 +92,13 @@ func (r *route) build(room []byte, sourcePort uint16, head, body []byte) []byte 
 
 // join returns a frame and its trailer, written at the start of room.
 func join(room, head, body []byte) []byte {
-	size := copy(room, head)
+	// Summing the source, not the copy, spares the wait for the stores.
+	sum, size := proto.Checksum(0, head), copy(room, head)
 	if len(body) > 0 {
 		size += copy(room[size:], body)
+		sum = proto.Checksum(sum, body)
 	}
-	return proto.AppendChecksum(room[:size])
+	return binary.LittleEndian.AppendUint32(room[:size], sum)
 }
 
 // queueInPlace sends a body from where it lies in the UMEM.
@@ -96,7 +107,8 @@ func (r *route) queueInPlace(head, body []byte) {
 	chunk := l.socket.Chunk()
 	room := l.socket.Bytes(chunk, l.chunkSize)
 	e.put(room[headersAt:], r, r.sourcePort, len(head)+len(body)+proto.ChecksumSize)
-	front := append(room[headersAt:headersAt+e.size], head...)
+	front := room[headersAt:][:e.size+len(head)]
+	copy(front[e.size:], head)
 	trailer := binary.LittleEndian.AppendUint32(room[:0], proto.Checksum(proto.Checksum(0, head), body))
 	if e.ipv6 {
 		e.seal(front, body, trailer)

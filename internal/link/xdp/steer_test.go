@@ -66,10 +66,10 @@ func TestStrangersGetNoAnswer(t *testing.T) {
 	j := newJob(t, lab.Config{Switch: true}, 1)
 	conn := j.listen(0, 0)
 	ask := func(header proto.Header) {
-		frame := make([]byte, proto.HeaderSize)
+		frame := []byte{proto.HeaderSize: 1, 0, 8, 0} // asks for 8 probes
 		header.Kind = proto.FrameSteer
 		header.Put(frame)
-		_, err := conn.WriteToUDPAddrPort(proto.AppendChecksum(append(frame, 1, 0, 8, 0)), j.port(1, xdptest.FastPort+1))
+		_, err := conn.WriteToUDPAddrPort(proto.AppendChecksum(frame), j.port(1, xdptest.FastPort+1))
 		require.NoError(t, err)
 	}
 	var got tally
