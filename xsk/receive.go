@@ -24,6 +24,7 @@ func (s *Socket) Poll() int {
 	if s.arrived == s.receive.next {
 		if s.arrived = s.receive.producer.Load(); s.arrived == s.receive.next {
 			s.idle(held)
+			s.prefetch() // a frame is written before its index, so it may be on its way
 			return 0
 		}
 		s.prefetch()
@@ -49,7 +50,7 @@ func (s *Socket) Arm() bool {
 	return s.Poll() == 0
 }
 
-// prefetch overlaps the cache misses on a frame with the one on its descriptor. Chunks mostly
+// prefetch overlaps the cache misses on a frame with those on the ring. Chunks mostly
 // come back in the order in which they were filled, and a wrong guess costs nothing but the loads.
 func (s *Socket) prefetch() {
 	guess := *s.fill.at(s.receive.next) + Headroom
