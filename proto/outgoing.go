@@ -1,0 +1,149 @@
+package proto
+
+import "math/bits"
+
+// maxUnrequested bounds the frames sent without asking for an acknowledgement, so that a wide
+// window does not hold more memory than the round trip needs.
+const maxUnrequested = 128
+
+// outgoing is the sending half of a Stream.
+type outgoing struct {
+	bursts Bursts // in order, from the oldest that the caller has not taken back
+
+	next      Seq // the first frame not yet sent
+	acked     Seq // every frame before it is acknowledged
+	highest   Seq // no frame from it on is acknowledged
+	requested Seq // acknowledgement of the frames before it is requested or has come
+
+	inFlight int // frames neither acknowledged nor lost
+	lost     int // frames waiting to be sent again
+
+	congestion congestion
+	roundTrip  roundTrip
+
+	pingAt     Time // Never unless frames are in flight
+	timeouts   int  // since a frame was last acknowledged
+	progressAt Time // when one was, or when the stream last became busy
+}
+
+func newOutgoing(capacity int) outgoing {
+	return outgoing{
+		next: FirstSeq, acked: FirstSeq, highest: FirstSeq, requested: FirstSeq,
+		congestion: newCongestion(capacity), pingAt: Never,
+	}
+}
+
+// Room returns how many new frames may be stamped. Lost frames go first.
+func (s *Stream) Room() int {
+	o := &s.out
+	if o.lost > 0 {
+		return 0
+	}
+	return min(o.congestion.room(o.inFlight), MaxWindow-o.next.Since(o.acked))
+}
+
+// InFlight returns the number of frames on their way.
+func (s *Stream) InFlight() int { return s.out.inFlight }
+
+// Idle reports whether every frame sent has been acknowledged.
+func (s *Stream) Idle() bool { return s.out.acked == s.out.next }
+
+// Delivered hands back the oldest burst if all of it is acknowledged, else nil.
+func (s *Stream) Delivered() *Burst {
+	if b := s.out.bursts.Front(); b != nil && b.unacked == 0 {
+		return s.out.bursts.Pop()
+	}
+	return nil
+}
+
+// push numbers b's frames, and reports whether to ask for a prompt acknowledgement. It asks
+// several times a window, so that a full window always has a request in flight.
+func (o *outgoing) push(b *Burst, urgent bool) bool {
+	b.first, b.frames = o.next, b.Frames()
+	b.unacked, b.lost, b.resent = lowBits(b.frames), 0, 0
+	o.bursts.Push(b)
+	o.next += Seq(b.frames)
+	if urgent || o.next.Since(o.requested) >= min(o.congestion.window/4, maxUnrequested) {
+		o.requested = o.next
+		return true
+	}
+	return false
+}
+
+func (o *outgoing) sent(b *Burst, taken bool, now Time) {
+	b.sentAt = now
+	if b.first == o.acked {
+		o.progressAt = now
+	}
+	if !taken {
+		b.lost = b.unacked
+		o.lost += b.frames
+		return
+	}
+	o.inFlight += b.frames
+	if o.pingAt == Never {
+		o.armTimer(now)
+	}
+}
+
+// acknowledge takes the news that the frames before ack, and those in the bitmap, have arrived.
+func (o *outgoing) acknowledge(ack Seq, bitmap []byte, now Time) {
+	end := ack + Seq(8*len(bitmap))
+	inFlight, frames := o.inFlight, 0
+	var timed *Burst
+	for b := o.bursts.head; b != nil && end.Since(b.first) > 0; b = b.next {
+		arrived := b.before(ack)
+		if len(bitmap) > 0 {
+			arrived |= bitmapAt(bitmap, b.first.Since(ack))
+		}
+		if arrived &= b.unacked; arrived == 0 {
+			continue
+		}
+		if b.resent == 0 {
+			timed = b
+		}
+		frames += bits.OnesCount64(arrived)
+		o.lost -= bits.OnesCount64(arrived & b.lost)
+		o.inFlight -= bits.OnesCount64(arrived &^ b.lost)
+		b.unacked &^= arrived
+		b.lost &^= arrived
+		o.highest = later(o.highest, b.first+Seq(bits.Len64(arrived)))
+	}
+	o.acked = later(o.acked, ack)
+	if frames == 0 {
+		return
+	}
+	o.requested = later(o.requested, o.acked)
+	if o.acked.Since(o.congestion.recovery) >= 0 {
+		o.congestion.recovery = o.acked // stays within reach of Since
+		o.congestion.delivered(frames, inFlight)
+	}
+	// An acknowledgement that a timeout provoked measures the timeout.
+	if timed != nil && o.timeouts == 0 {
+		o.roundTrip.add(now.Sub(timed.sentAt))
+	}
+	if o.highest != o.acked {
+		o.findLosses()
+	}
+	o.timeouts, o.progressAt = 0, now
+	o.armTimer(now)
+}
+
+// validBitmap reports whether an acknowledgement's bitmap names only frames that were sent.
+func (o *outgoing) validBitmap(ack Seq, bitmap []byte) bool {
+	if len(bitmap) == 0 {
+		return true
+	}
+	if len(bitmap)%8 != 0 || bitmap[0]&1 != 0 {
+		return false
+	}
+	last := len(bitmap) - 8
+	return 8*last+bits.Len64(le.Uint64(bitmap[last:])) <= o.next.Since(ack)
+}
+
+func later(a, b Seq) Seq {
+	if b.Since(a) > 0 {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,102 @@
+package proto
+
+import (
+	"math/bits"
+	"time"
+)
+
+// reordering is how many later frames must arrive before a missing one counts as lost.
+const reordering = 3
+
+// findLosses marks the frames that enough later ones have overtaken.
+func (o *outgoing) findLosses() {
+	for b := o.bursts.head; b != nil && o.highest.Since(b.first) > 0; b = b.next {
+		missing := b.before(o.highest - reordering)
+		if o.highest.Since(b.resentBefore) <= 0 {
+			missing &^= b.resent
+		}
+		o.markLost(b, missing)
+	}
+}
+
+// echo takes the answer to a ping sent at pinged: what left before it and is still missing is lost.
+func (o *outgoing) echo(pinged, now Time) {
+	o.roundTrip.add(now.Sub(pinged))
+	for b := o.bursts.head; b != nil; b = b.next {
+		if b.sentAt <= pinged {
+			o.markLost(b, b.unacked)
+		}
+	}
+	o.armTimer(now)
+}
+
+func (o *outgoing) markLost(b *Burst, frames uint64) {
+	if frames &= b.unacked &^ b.lost; frames == 0 {
+		return
+	}
+	b.lost |= frames
+	o.lost += bits.OnesCount64(frames)
+	o.inFlight -= bits.OnesCount64(frames)
+	o.congestion.lost(b.first+Seq(bits.Len64(frames)-1), o.next)
+}
+
+func (o *outgoing) armTimer(now Time) {
+	if o.inFlight == 0 {
+		o.pingAt = Never
+		return
+	}
+	timeout := o.roundTrip.timeout()
+	if o.highest == o.acked { // a receiver that has seen a gap does not delay
+		timeout += AckDelay
+	}
+	o.pingAt = now.Add(min(timeout<<min(o.timeouts, 16), maxTimeout))
+}
+
+// PingDue reports whether acknowledgements are overdue, so that AppendPing's frame should be sent.
+// Each time it says so, it waits twice as long for the next.
+func (s *Stream) PingDue(now Time) bool {
+	if s.out.pingAt > now {
+		return false
+	}
+	s.out.timeouts++
+	s.out.armTimer(now)
+	return true
+}
+
+// Stalled returns how long frames have been waiting with none acknowledged.
+func (s *Stream) Stalled(now Time) time.Duration {
+	if s.Idle() {
+		return 0
+	}
+	return now.Sub(s.out.progressAt)
+}
+
+// MustResend reports whether Resend has something to send.
+func (s *Stream) MustResend() bool {
+	return s.out.lost > 0 && s.out.congestion.room(s.out.inFlight) > 0
+}
+
+// Resend passes lost frames to send, in trains of at most limit, while the window has room and
+// send takes them. It returns how many frames left.
+func (s *Stream) Resend(limit int, now Time, send func(Train) bool) (frames int) {
+	o := &s.out
+	for b := o.bursts.head; s.MustResend(); {
+		if b.lost == 0 {
+			b = b.next
+			continue
+		}
+		from, to := firstRun(b.lost, min(limit, o.congestion.room(o.inFlight)))
+		if !send(b.Slice(from, to)) {
+			break
+		}
+		run := lowBits(to) &^ lowBits(from)
+		b.lost &^= run
+		b.resent |= run
+		b.sentAt, b.resentBefore = now, o.next
+		o.lost -= to - from
+		o.inFlight += to - from
+		frames += to - from
+		o.armTimer(now)
+	}
+	return frames
+}

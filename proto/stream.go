@@ -1,0 +1,140 @@
+package proto
+
+// Stream delivers frames between two ranks on one lane, in both directions, exactly once and in
+// any order.
+//
+// The caller passes each train through Stamp, then reports it with Sent. It passes each frame that
+// arrives through Receive. Afterwards, and whenever Deadline passes, it sends what Resend,
+// AckDue and PingDue ask for, and takes back the bursts that Delivered returns.
+type Stream struct {
+	header Header // the fields that never change
+	in     arrivals
+	ackAt  Time // when an acknowledgement must leave; Never if none is owed
+	out    outgoing
+}
+
+// NewStream returns a stream whose frames carry header's lane, key and ranks. capacity is how many
+// frames the peer can hold unread.
+func NewStream(header Header, capacity int) *Stream {
+	return &Stream{
+		header: header,
+		in:     arrivals{next: FirstSeq, end: FirstSeq},
+		ackAt:  Never,
+		out:    newOutgoing(capacity),
+	}
+}
+
+// Verdict is what a Stream makes of a frame.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Fresh     Verdict = iota // a data frame whose records are to be delivered
+	Duplicate                // a data frame that has arrived before
+	Ack                      // an acknowledgement
+	Ping                     // an acknowledgement to be answered at once with AppendEcho
+	Malformed                // nothing that a sound peer sends; it changed nothing
+)
+
+// Receive takes a frame of this stream: its header, and what follows it.
+func (s *Stream) Receive(h *Header, body []byte, now Time) Verdict {
+	if h.Ack.Since(s.out.next) > 0 {
+		return Malformed
+	}
+	switch h.Kind {
+	case FrameData:
+		return s.receiveData(h, now)
+	case FrameAck:
+		if !s.out.validBitmap(h.Ack, body) {
+			return Malformed
+		}
+		s.out.acknowledge(h.Ack, body, now)
+		if h.Flags&FlagEcho != 0 {
+			s.out.echo(unstamp(h.Seq, now), now)
+		}
+		if h.Flags&FlagAckNow != 0 {
+			return Ping
+		}
+		return Ack
+	default:
+		return Malformed
+	}
+}
+
+func (s *Stream) receiveData(h *Header, now Time) Verdict {
+	if h.Seq.Since(s.in.next) >= MaxWindow {
+		return Malformed
+	}
+	if h.Ack.Since(s.out.acked) > 0 {
+		s.out.acknowledge(h.Ack, nil, now)
+	}
+	if h.Seq != s.in.next || s.in.next != s.in.end {
+		// The sender needs to hear of a gap, or that its retransmission was not needed.
+		s.ackAt = 0
+		if !s.in.add(h.Seq) {
+			return Duplicate
+		}
+		return Fresh
+	}
+	s.in.next++
+	s.in.end++
+	if h.Flags&FlagAckNow != 0 {
+		s.ackAt = 0
+	} else if s.ackAt == Never {
+		s.ackAt = now.Add(AckDelay)
+	}
+	return Fresh
+}
+
+// Stamp numbers the frames of b, writes their headers and takes the burst over. There must be Room
+// for them. urgent asks for a prompt acknowledgement.
+func (s *Stream) Stamp(b *Burst, urgent bool) {
+	h := s.header
+	h.Kind, h.Ack = FrameData, s.in.next
+	ackNow := s.out.push(b, urgent)
+	for i := range b.frames {
+		h.Seq = b.first + Seq(i)
+		if ackNow && i == b.frames-1 {
+			h.Flags = FlagAckNow
+		}
+		h.Put(b.Heads[i*b.HeadStride:])
+	}
+}
+
+// Sent reports whether the link took the burst last stamped. Reading the clock for it after the
+// send keeps that off the message's latency.
+func (s *Stream) Sent(b *Burst, taken bool, now Time) {
+	s.out.sent(b, taken, now)
+	if taken && s.in.next == s.in.end {
+		s.ackAt = Never
+	}
+}
+
+// AckDue reports whether AppendAck's frame should be sent now.
+func (s *Stream) AckDue(now Time) bool { return s.ackAt <= now }
+
+// AppendAck appends a frame that acknowledges all that has arrived.
+func (s *Stream) AppendAck(frame []byte) []byte { return s.appendAck(frame, 0, 0) }
+
+// AppendPing appends an acknowledgement that asks for one in return. Whatever left before a ping
+// and is missing from its echo is lost, so a timeout never retransmits on a guess.
+func (s *Stream) AppendPing(frame []byte, now Time) []byte {
+	return s.appendAck(frame, FlagAckNow, stamp(now))
+}
+
+// AppendEcho appends the answer to a ping.
+func (s *Stream) AppendEcho(frame []byte, ping *Header) []byte {
+	return s.appendAck(frame, FlagEcho, ping.Seq)
+}
+
+func (s *Stream) appendAck(frame []byte, flags Flags, seq Seq) []byte {
+	h := s.header
+	h.Kind, h.Flags, h.Ack, h.Seq = FrameAck, flags, s.in.next, seq
+	var header [HeaderSize]byte
+	h.Put(header[:])
+	s.ackAt = Never
+	return s.in.appendBitmap(append(frame, header[:]...))
+}
+
+// Deadline returns when AckDue or PingDue next becomes true.
+func (s *Stream) Deadline() Time { return min(s.ackAt, s.out.pingAt) }

@@ -1,0 +1,46 @@
+package proto
+
+import "time"
+
+const (
+	// AckDelay is how long a receiver waits for a reply to carry its acknowledgement.
+	AckDelay = 50 * time.Microsecond
+
+	// initialRoundTrip stands in until the first measurement.
+	initialRoundTrip = 200 * time.Microsecond
+	// timerSlack keeps a timeout clear of the jitter that a steady path hides from the estimate.
+	timerSlack = 20 * time.Microsecond
+	// maxTimeout bounds the backoff, and so the time to notice that a path works again.
+	maxTimeout = 100 * time.Millisecond
+)
+
+// roundTrip estimates a path's round-trip time as RFC 6298 does.
+type roundTrip struct{ smoothed, variation time.Duration }
+
+func (r *roundTrip) add(sample time.Duration) {
+	sample = max(sample, 1) // the caller's clock may lag
+	if r.smoothed == 0 {
+		r.smoothed, r.variation = sample, sample/2
+		return
+	}
+	r.variation += ((r.smoothed - sample).Abs() - r.variation) >> 2
+	r.smoothed += (sample - r.smoothed) >> 3
+}
+
+// timeout returns the time after which an acknowledgement sent at once is overdue.
+func (r *roundTrip) timeout() time.Duration {
+	if r.smoothed == 0 {
+		return initialRoundTrip
+	}
+	return r.smoothed + max(4*r.variation, timerSlack)
+}
+
+// A ping carries the clock in units of about a microsecond, which wrap after 73 minutes.
+const stampShift = 10
+
+func stamp(now Time) Seq { return Seq(now >> stampShift) }
+
+// unstamp returns the time that a recent stamp stands for, rounded down.
+func unstamp(s Seq, now Time) Time {
+	return (now>>stampShift - Time(stamp(now).Since(s))) << stampShift
+}
