@@ -1,0 +1,133 @@
+package core
+
+import (
+	"errors"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/sleep"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+const (
+	// tick bounds how long work waits after the application has left. Each tick takes a few
+	// microseconds of the rank's core.
+	tick = 500 * time.Microsecond
+	// The application counts as present if it has polled often since the helper last looked, and
+	// lately. One that calls Test once a millisecond is away.
+	presentPolls  = 8
+	presentWithin = 50 * time.Microsecond
+)
+
+// helper is the goroutine that drives progress while the application is away. It sleeps on the
+// links only then, since each frame for a sleeper costs its sender a wake-up.
+type helper struct {
+	state         helperState
+	wakeAt        proto.Time // when watching
+	polls         uint       // Engine.polls when it last looked
+	alarm, waiter *sleep.Sleeper
+	stop          atomic.Bool
+	stopped       chan struct{}
+}
+
+type helperState uint8
+
+const (
+	ticking  helperState = iota // it will look again within a tick
+	watching                    // it sleeps on the links until wakeAt
+	relieved                    // it sleeps until told, because a waiter sleeps on the links
+)
+
+func (e *Engine) startHelper(links []link.Link) (err error) {
+	var descriptors []int
+	for _, l := range links {
+		descriptors = append(descriptors, l.Descriptors()...)
+	}
+	h := &e.helper
+	if h.waiter, err = sleep.New(descriptors); err != nil {
+		return err
+	}
+	if h.alarm, err = sleep.New(descriptors); err != nil {
+		return errors.Join(err, h.waiter.Close())
+	}
+	e.host, h.stopped = h.waiter, make(chan struct{})
+	sleep.MakeRoom()
+	go e.help()
+	return nil
+}
+
+func (e *Engine) stopHelper() error {
+	h := &e.helper
+	if h.alarm == nil {
+		return nil
+	}
+	h.stop.Store(true)
+	h.alarm.Wake()
+	<-h.stopped
+	return errors.Join(h.alarm.Close(), h.waiter.Close())
+}
+
+func (e *Engine) help() {
+	h := &e.helper
+	defer close(h.stopped)
+	runtime.LockOSThread()
+	sleep.WakePromptly()
+	for !h.stop.Load() {
+		state, wakeAt := ticking, proto.Never
+		if e.mutex.TryLock() { // else the application is inside
+			state, wakeAt = e.assist()
+			e.mutex.Unlock()
+		}
+		switch state {
+		case ticking:
+			h.alarm.Nap(h.alarm.Now().Add(tick))
+		case watching:
+			h.alarm.Sleep(wakeAt)
+		case relieved:
+			h.alarm.Nap(proto.Never)
+		}
+	}
+}
+
+// assist does what the application has left undone, and decides how the helper sleeps.
+func (e *Engine) assist() (helperState, proto.Time) {
+	h := &e.helper
+	h.state = ticking
+	if e.polling {
+		if e.sleeping {
+			h.state = relieved
+		}
+		return h.state, proto.Never
+	}
+	now := e.host.Now()
+	present := e.polls-h.polls >= presentPolls && now.Sub(e.now) < presentWithin
+	e.now = now
+	for {
+		worked := e.progress()
+		e.handOver()
+		if h.polls = e.polls; present || e.closed || e.polling || e.wanted.Load() > 0 {
+			return ticking, proto.Never
+		}
+		if e.now = e.host.Now(); !worked && e.arm() {
+			break
+		}
+	}
+	// Timers wait for a tick: a wake-up takes the core from the application.
+	h.state, h.wakeAt = watching, max(e.wakeTime(), e.now.Add(tick))
+	return watching, h.wakeAt
+}
+
+// alertHelper wakes the helper if the application is leaving work that it would sleep through.
+func (e *Engine) alertHelper() {
+	h := &e.helper
+	switch {
+	case h.state == ticking, e.polling:
+		return
+	case h.state == watching && (h.wakeAt <= e.now.Add(tick) || len(e.active) == 0 && e.wakeTime() >= h.wakeAt):
+		return
+	}
+	h.state = ticking
+	h.alarm.Wake()
+}

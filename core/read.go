@@ -1,0 +1,67 @@
+package core
+
+import "github.com/xmpi-go/xmpi/proto"
+
+// Read starts filling buffer from a region of another rank, at offset. It is not ordered with
+// messages. If the rank refuses, the request's error is the Refusal.
+func (e *Engine) Read(r *Request, from int, key Key, offset int, buffer Buffer) {
+	r.Start()
+	p, err := e.peer(from)
+	if err == nil && (offset < 0 || offset > maxMessage) {
+		err = ErrBounds
+	}
+	if err != nil || buffer.Size == 0 {
+		e.reject(r, err)
+		return
+	}
+	r.buffer, r.Status.Source, r.Status.Size = buffer, from, buffer.Size
+	in := e.newInbound(p, byReadingRegion, 0, buffer.Size)
+	in.request, in.key, in.base = r, uint64(key), offset
+	e.pull(in)
+	e.schedulePulls()
+	e.launch(p)
+}
+
+// serveRead queues the answer to a peer's read of a region or of an offer.
+func (e *Engine) serveRead(p *peer, r *proto.Record) bool {
+	read, ok := proto.ParseRead(r.Payload)
+	if !ok || read.Length == 0 {
+		return false
+	}
+	var source pinned
+	var buffer *Buffer
+	if r.Flags&proto.Offered != 0 {
+		offer := p.offers.get(proto.Seq(read.Key))
+		if offer == nil || !within(r.Value, read.Length, offer.buffer.Size) {
+			return false
+		}
+		offer.request.offer = nil
+		offer.pins++
+		source, buffer = offer, &offer.buffer
+	} else {
+		region, refusal := e.Resolve(Key(read.Key), r.Value, read.Length, AllowRead)
+		if refusal != 0 {
+			e.control(p, proto.RecordRefuse, 0, r.Seq, read.Length, 1)[0] = byte(refusal)
+			return true
+		}
+		region.Pin()
+		source, buffer = region, &region.buffer
+	}
+	request := e.unheeded()
+	request.Start()
+	op := e.newOutbound(request, p, &proto.Envelope{Seq: r.Seq, Flags: r.Flags & proto.Offered}, buffer)
+	op.source, op.sent, op.limit = source, int(r.Value), int(r.Value+read.Length)
+	p.asked.Push(op)
+	p.backlog += op.backlog()
+	e.activate(p)
+	return true
+}
+
+func (e *Engine) refused(in *inbound, r *proto.Record) bool {
+	if len(r.Payload) != 1 || r.Value > uint64(in.asked-in.received) {
+		return false
+	}
+	in.request.fail(Refusal(r.Payload[0]))
+	e.advance(in, int(r.Value))
+	return true
+}

@@ -1,0 +1,107 @@
+package core
+
+import (
+	"github.com/xmpi-go/xmpi/internal/match"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// Message has arrived before its receive. An offer is no more than this.
+type Message struct {
+	entry match.Entry[Message]
+	seq   proto.Seq
+	flags proto.RecordFlags
+	size  int
+	body  *body
+}
+
+// body is the payload of an unexpected message.
+type body struct {
+	header, data []byte   // from the pool
+	arriving     bool     // fragments are still to come
+	claimant     *Request // the receive that waits for them
+}
+
+// keep copies an arrival that nobody takes yet. The caller queues it.
+func (e *Engine) keep(a *arrival) *Message {
+	m := e.messages.Get()
+	m.seq, m.flags, m.size = a.Seq, a.Flags, a.size
+	m.entry.SetKey(a.key())
+	eager := !a.offered() && a.size > 0
+	if eager || len(a.header) > 0 {
+		m.body = e.bodies.Get()
+		m.body.header = e.bytes.Clone(a.header)
+	}
+	if eager {
+		m.body.data = e.bytes.Get(a.size)
+		if m.body.arriving = copy(m.body.data, a.data) < a.size; m.body.arriving {
+			e.expectRest(a).message = m
+		}
+	}
+	return m
+}
+
+func (m *Message) arriving() bool { return m.body != nil && m.body.arriving }
+
+// Status returns the message's source, tag and size.
+func (m *Message) Status() Status {
+	key := m.entry.Key()
+	return Status{Source: int(key.Source), Tag: int(key.Tag), Size: m.size}
+}
+
+func (e *Engine) arrivalOf(m *Message) arrival {
+	key := m.entry.Key()
+	a := arrival{
+		Envelope: proto.Envelope{Context: key.Context, Seq: m.seq, Tag: key.Tag, Flags: m.flags},
+		peer:     e.peers[key.Source], size: m.size,
+	}
+	if m.body != nil {
+		a.header, a.data = m.body.header, m.body.data
+	}
+	return a
+}
+
+func (e *Engine) freeMessage(m *Message) {
+	if m.body != nil {
+		e.bytes.Put(m.body.header)
+		e.bytes.Put(m.body.data)
+		e.bodies.Put(m.body)
+	}
+	e.messages.Put(m)
+}
+
+// Probe returns the message that Recv would get now, or nil. It stays where it is, and the pointer
+// is good until the lock is released.
+func (e *Engine) Probe(from int, context uint64, tag int) *Message {
+	return e.unexpected.Find(wanted(from, context, tag))
+}
+
+// Claim takes a message that Probe found out of matching. Only RecvMessage can receive it then.
+func (e *Engine) Claim(m *Message) { e.unexpected.Remove(&m.entry) }
+
+// RecvMessage starts receiving a claimed message, which it takes over.
+func (e *Engine) RecvMessage(r *Request, m *Message, buffer Buffer) {
+	r.Start()
+	if e.closed {
+		e.reject(r, ErrClosed)
+		return
+	}
+	r.buffer = buffer
+	answers := m.flags&(proto.Offered|proto.Synchronous) != 0
+	p := e.peers[m.entry.Key().Source]
+	e.deliver(m, r)
+	if answers {
+		e.schedulePulls()
+		e.launch(p)
+	}
+}
+
+// deliver gives a kept message to its receive, now or when its last fragment is in.
+func (e *Engine) deliver(m *Message, r *Request) {
+	if m.arriving() {
+		m.body.claimant = r
+		return
+	}
+	a := e.arrivalOf(m)
+	e.accept(&a, r)
+	e.freeMessage(m)
+}

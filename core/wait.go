@@ -1,0 +1,117 @@
+package core
+
+import (
+	"context"
+	"time"
+
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+const (
+	// A waiter spins for spinTime, then offers its core between polls until yieldTime, then
+	// sleeps. Waking takes tens of microseconds, which is noise only after a wait this long.
+	spinTime  = 50 * time.Microsecond
+	yieldTime = 2 * time.Millisecond
+	// crowdedYieldTime replaces both when ranks outnumber cores.
+	crowdedYieldTime = 500 * time.Microsecond
+)
+
+// Condition is something to wait for, such as a *Request. Done is called often, under the lock.
+type Condition interface{ Done() bool }
+
+// ConditionFunc makes a Condition of a function.
+type ConditionFunc func() bool
+
+// Done calls f.
+func (f ConditionFunc) Done() bool { return f() }
+
+// Wait drives progress until the condition holds, the context ends or the engine closes. Of several
+// waiters one polls the links itself, and the others park.
+func (e *Engine) Wait(ctx context.Context, until Condition) error {
+	e.Flush()
+	for !until.Done() {
+		if e.closed {
+			return ErrClosed
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		switch {
+		case e.callbacksDue():
+			e.runCallbacks()
+		case e.polling:
+			e.park(ctx, until)
+		default:
+			e.polling = true
+			e.poll(ctx, until)
+			e.polling = false
+		}
+	}
+	return nil
+}
+
+// poll returns when Wait has something to decide.
+func (e *Engine) poll(ctx context.Context, until Condition) {
+	idleSince := proto.Never
+	for {
+		worked := e.progress()
+		if until.Done() || e.closed || e.callbacksDue() {
+			return
+		}
+		if worked && e.parked.Len() > 0 {
+			e.wakeParked()
+		}
+		if e.woke || e.wanted.Load() > 0 {
+			e.stepAside()
+			continue
+		}
+		if worked {
+			idleSince = proto.Never
+		}
+		if e.polls%pollsPerClockRead != 0 && (worked || !e.crowded) {
+			continue
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		if !worked {
+			idleSince = min(idleSince, e.now)
+			e.idle(ctx, e.now.Sub(idleSince))
+		}
+	}
+}
+
+// idle passes the time of a waiter that has found nothing for so long.
+func (e *Engine) idle(ctx context.Context, elapsed time.Duration) {
+	switch {
+	case elapsed < e.spinFor:
+		return
+	case elapsed < e.yieldFor:
+		e.host.Yield()
+	case e.arm():
+		e.sleep(ctx)
+	}
+	e.now = e.host.Now()
+}
+
+// arm prepares the links for sleep, and reports false if one has input already.
+func (e *Engine) arm() bool {
+	for _, p := range e.ports {
+		if !p.link.Arm() {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *Engine) sleep(ctx context.Context) {
+	if ctx.Done() != nil {
+		defer context.AfterFunc(ctx, e.host.Wake)()
+	}
+	deadline := e.wakeTime()
+	e.sleeping = true
+	e.mutex.Unlock()
+	e.host.Sleep(deadline)
+	e.Lock()
+	e.sleeping = false
+}

@@ -1,0 +1,127 @@
+// Package sim is a network in one process, on a virtual clock. Ranks are coroutines and every
+// choice comes from one seed, so a failure replays exactly.
+package sim
+
+import (
+	"cmp"
+	"container/heap"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// Config describes a network. Faults are in percent of frames.
+type Config struct {
+	Seed  uint64
+	Ranks int
+	// RanksPerHost places ranks on hosts in blocks; one by default. A reliable link joins the
+	// ranks of a host.
+	RanksPerHost int
+	Rails        int // one by default; each has a fast and a bulk link
+	MTU          int // 1500 by default
+
+	Loss, Dup, Reorder, Corrupt float64
+	// Full is how often a link has no room for a train.
+	Full float64
+	// Limit is the virtual time after which the job counts as hung; a minute by default.
+	Limit time.Duration
+}
+
+// Faulty returns a network with every fault at once.
+func Faulty(seed uint64, ranks int) Config {
+	return Config{Seed: seed, Ranks: ranks, Loss: 10, Dup: 2, Reorder: 5, Corrupt: 2, Full: 2}
+}
+
+// ErrHang means that some rank never finished.
+var ErrHang = errors.New("the simulated job hangs")
+
+// Network is the simulated ranks and what is between them.
+type Network struct {
+	Config
+	Nodes []*Node
+	// Cut, if set, drops the frames for which it returns true. link is the lane of the link that
+	// carries the frame.
+	Cut func(from, to int, link proto.Lane) bool
+
+	random *rand.Rand
+	now    proto.Time
+	events events
+	issued uint64
+}
+
+// New builds a network.
+func New(config Config) *Network {
+	config.RanksPerHost, config.Rails = max(config.RanksPerHost, 1), max(config.Rails, 1)
+	config.MTU, config.Limit = cmp.Or(config.MTU, 1500), cmp.Or(config.Limit, time.Minute)
+	n := &Network{Config: config, random: rand.New(rand.NewPCG(config.Seed, 0))}
+	key := proto.JobKey(n.random.Uint64())
+	for rank := range config.Ranks {
+		n.Nodes = append(n.Nodes, newNode(n, key, rank))
+	}
+	return n
+}
+
+// Hosts returns the number of each rank's host.
+func (n *Network) Hosts() []int {
+	hosts := make([]int, n.Ranks)
+	for rank := range hosts {
+		hosts[rank] = rank / n.RanksPerHost
+	}
+	return hosts
+}
+
+// Run runs program on every node, one at a time, until all have returned.
+func (n *Network) Run(program func(*Node)) error {
+	running := len(n.Nodes)
+	for _, node := range n.Nodes {
+		node.start(func() {
+			program(node)
+			running--
+		})
+	}
+	for running > 0 {
+		if len(n.events) == 0 || n.now > proto.Time(n.Limit) {
+			return fmt.Errorf("%w: seed %d, %d ranks unfinished after %v", ErrHang, n.Seed, running, time.Duration(n.now))
+		}
+		next := heap.Pop(&n.events).(event)
+		n.now = next.at
+		next.run()
+	}
+	return nil
+}
+
+// After runs a function, outside every rank, when so much virtual time has passed.
+func (n *Network) After(delay time.Duration, run func()) {
+	n.issued++
+	heap.Push(&n.events, event{n.now.Add(max(delay, 0)), n.issued, run})
+}
+
+func (n *Network) chance(percent float64) bool {
+	return percent > 0 && n.random.Float64()*100 < percent
+}
+
+type event struct {
+	at    proto.Time
+	order uint64
+	run   func()
+}
+
+// events is a heap by time, and by order of issue within one instant.
+type events []event
+
+func (e events) Len() int      { return len(e) }
+func (e events) Swap(i, j int) { e[i], e[j] = e[j], e[i] }
+func (e *events) Push(x any)   { *e = append(*e, x.(event)) }
+
+func (e events) Less(i, j int) bool {
+	return e[i].at < e[j].at || e[i].at == e[j].at && e[i].order < e[j].order
+}
+
+func (e *events) Pop() any {
+	last := (*e)[len(*e)-1]
+	*e = (*e)[:len(*e)-1]
+	return last
+}

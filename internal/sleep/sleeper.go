@@ -1,0 +1,81 @@
+// Package sleep is the real clock and scheduler under the engine.
+package sleep
+
+import (
+	"encoding/binary"
+	"fmt"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+var origin = time.Now()
+
+// Sleeper blocks one goroutine on a set of descriptors. It calls ppoll itself: Go's own poller
+// would stay registered on them, and make every sender pay for a wake-up.
+type Sleeper struct {
+	descriptors []unix.PollFd // the first is the eventfd behind Wake
+
+	closing sync.RWMutex // keeps a late Wake off a descriptor number that has been reused
+	bell    int
+}
+
+// New returns a Sleeper on descriptors, which stay the caller's.
+func New(descriptors []int) (*Sleeper, error) {
+	bell, err := unix.Eventfd(0, unix.EFD_CLOEXEC|unix.EFD_NONBLOCK)
+	if err != nil {
+		return nil, fmt.Errorf("create an eventfd: %w", err)
+	}
+	s := &Sleeper{bell: bell}
+	for _, fd := range append([]int{bell}, descriptors...) {
+		s.descriptors = append(s.descriptors, unix.PollFd{Fd: int32(fd), Events: unix.POLLIN})
+	}
+	return s, nil
+}
+
+// Now reads the monotonic clock.
+func (*Sleeper) Now() proto.Time { return proto.Time(time.Since(origin)) }
+
+// Sleep returns when a descriptor is readable, when Wake is called, or at the deadline; a signal
+// may end it early.
+func (s *Sleeper) Sleep(deadline proto.Time) { s.block(s.descriptors, deadline) }
+
+// Nap is Sleep without the descriptors.
+func (s *Sleeper) Nap(deadline proto.Time) { s.block(s.descriptors[:1], deadline) }
+
+func (s *Sleeper) block(descriptors []unix.PollFd, deadline proto.Time) {
+	var timeout *unix.Timespec
+	if deadline != proto.Never {
+		left := unix.NsecToTimespec(int64(max(deadline-s.Now(), 0)))
+		timeout = &left
+	}
+	// Callers look for themselves at why they woke, so an error is only an early return.
+	if n, _ := unix.Ppoll(descriptors, timeout, nil); n > 0 && descriptors[0].Revents != 0 {
+		var count [8]byte
+		_, _ = unix.Read(int(descriptors[0].Fd), count[:])
+	}
+}
+
+// Wake ends the current or next Sleep or Nap. Any goroutine may call it, after Close too.
+func (s *Sleeper) Wake() {
+	var one [8]byte
+	binary.NativeEndian.PutUint64(one[:], 1)
+	s.closing.RLock()
+	defer s.closing.RUnlock()
+	_, _ = unix.Write(s.bell, one[:]) // fails only once closed
+}
+
+// Yield offers the core to another thread.
+func (*Sleeper) Yield() { unix.RawSyscallNoError(unix.SYS_SCHED_YIELD, 0, 0, 0) }
+
+// Close releases the Sleeper, in which nobody may be sleeping.
+func (s *Sleeper) Close() error {
+	s.closing.Lock()
+	defer s.closing.Unlock()
+	bell := s.bell
+	s.bell = -1
+	return unix.Close(bell)
+}
