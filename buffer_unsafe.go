@@ -1,0 +1,50 @@
+package xmpi
+
+import (
+	"unsafe"
+
+	"github.com/xmpi-go/xmpi/internal/datatype"
+)
+
+// Memory returns the buffer of count elements of a type at an address, for memory that Go does not
+// manage. Nothing checks that the memory is there. base is nil if the type holds addresses.
+func Memory(base unsafe.Pointer, count int, typ *Type) Buffer {
+	if typ == nil {
+		return Buffer{err: errNilType}
+	}
+	if _, _, err := typ.Span(count); err != nil {
+		return Buffer{err: err}
+	}
+	return Buffer{memory: typ.Buffer(base, count), typ: typ, count: count}
+}
+
+// Alloc returns n zeroed elements that AF_XDP can send with no copy. When the link has no such
+// memory left, or there is no such link, they are ordinary memory. They must not be used after
+// Release or Finalize.
+func Alloc[T any](c *Comm, n int) ([]T, error) {
+	typ, err := datatype.For[T]()
+	if err != nil {
+		return nil, err
+	}
+	_, size, err := typ.Span(n)
+	if err != nil {
+		return nil, err
+	}
+	c.engine.Lock()
+	defer c.engine.Unlock()
+	if size > 0 {
+		if memory := c.engine.Lend(size); memory != nil {
+			clear(memory)
+			return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), n), nil
+		}
+	}
+	return make([]T, n), nil
+}
+
+// Release gives back what Alloc returned.
+func Release[T any](c *Comm, elements []T) {
+	memory := datatype.Of(elements)
+	c.engine.Lock()
+	defer c.engine.Unlock()
+	c.engine.Reclaim(memory.Bytes())
+}

@@ -1,0 +1,11 @@
+// Package xmpi is MPI for ordinary Ethernet.
+//
+// A program calls Init, which returns the communicator of all ranks, and Finalize before it exits.
+// Started by xmpi-run it is one rank of many; started alone it is a job of one rank.
+//
+// Functions such as Send and Recv take a slice of any type without pointers. The methods of Comm
+// with the same names take a Buffer, which can also describe scattered memory.
+//
+// Everything is safe to call from any goroutine. A call that blocks takes a context, and drives
+// the network itself while it waits. Errors wrap the Err variables of this package.
+package xmpi

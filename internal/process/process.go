@@ -1,0 +1,72 @@
+// Package process holds what a process has once, however many instances of xmpi it runs: its place
+// in the job, and the engine on its links.
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/boot"
+)
+
+// ThresholdsVariable names the environment variable that core.ParseOverrides reads.
+const ThresholdsVariable = "XMPI_THRESHOLDS"
+
+// Process is a rank that has joined its job.
+type Process struct {
+	Job       *boot.Job
+	Engine    *core.Engine
+	Overrides core.Overrides
+	// Counters go to --stats. The engine's lock guards them.
+	Counters map[string]uint64
+}
+
+// Join joins the job on the first call, and returns the same on every other.
+var Join = sync.OnceValues(func() (*Process, error) {
+	overrides, err := core.ParseOverrides(os.Getenv(ThresholdsVariable))
+	if err != nil {
+		return nil, fmt.Errorf("xmpi: %s: %w", ThresholdsVariable, err)
+	}
+	job, err := boot.Join()
+	if err != nil {
+		return nil, err
+	}
+	engine, err := core.New(core.Config{Identity: job.Identity, Links: job.Links, Crowded: job.Crowded, Overrides: overrides})
+	if err != nil {
+		return nil, fmt.Errorf("xmpi: %w", err)
+	}
+	p := &Process{Job: job, Engine: engine, Overrides: overrides, Counters: map[string]uint64{}}
+	job.OnQuery(p.describe)
+	return p, nil
+})
+
+func (p *Process) describe() string {
+	const shown = 4
+	p.Engine.Lock()
+	pending := p.Engine.Pending()
+	p.Engine.Unlock()
+	if len(pending) > shown {
+		pending = append(pending[:shown], fmt.Sprintf("%d more", len(pending)-shown))
+	}
+	return strings.Join(pending, "; ")
+}
+
+// Leave delivers all that was sent, waits until every rank leaves too, and closes the engine.
+func (p *Process) Leave() error {
+	e := p.Engine
+	e.Lock()
+	err := e.Drain(context.Background())
+	e.Unlock()
+	// Meanwhile the engine's helper answers the peers whose last acknowledgement was lost. The
+	// barrier is out of band because one made of messages would have a last acknowledgement too.
+	err = errors.Join(err, p.Job.Barrier())
+	e.Lock()
+	reports := e.Reports()
+	e.Unlock()
+	return errors.Join(err, e.Close(), p.Job.Leave(reports, p.Counters))
+}

@@ -1,0 +1,94 @@
+package xmpi
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/datatype"
+)
+
+// Recv receives into a slice the oldest message from a rank with a tag; either may be a wildcard.
+// Messages from one rank never overtake each other. One that is too long fails with ErrTruncated.
+//
+// If ctx ends before a message is matched, Recv returns the context's error and has taken nothing.
+func Recv[T any](ctx context.Context, c *Comm, into []T, from, tag int) (Status, error) {
+	if err := datatype.Check[T](); err != nil {
+		return Status{}, err
+	}
+	return c.recv(ctx, datatype.Of(into), sizeOf[T](), from, tag)
+}
+
+// Irecv starts a Recv. into must be left alone until the request is complete.
+func Irecv[T any](c *Comm, into []T, from, tag int) (*Request, error) {
+	if err := datatype.Check[T](); err != nil {
+		return nil, err
+	}
+	return c.irecv(datatype.Of(into), sizeOf[T](), from, tag)
+}
+
+// Recv is the function Recv for a Buffer.
+func (c *Comm) Recv(ctx context.Context, into Buffer, from, tag int) (Status, error) {
+	if into.err != nil {
+		return Status{}, into.err
+	}
+	return c.recv(ctx, into.memory, into.unit(), from, tag)
+}
+
+// Irecv is the function Irecv for a Buffer.
+func (c *Comm) Irecv(into Buffer, from, tag int) (*Request, error) {
+	if into.err != nil {
+		return nil, into.err
+	}
+	return c.irecv(into.memory, into.unit(), from, tag)
+}
+
+// RecvInit returns a persistent request: each Start is an Irecv with these arguments.
+func (c *Comm) RecvInit(into Buffer, from, tag int) (*Request, error) {
+	if err := cmp.Or(into.err, c.checkRecv(from, tag)); err != nil {
+		return nil, err
+	}
+	r := c.session.persistent(func(r *core.Request) { c.startRecv(r, &into.memory, from, tag) })
+	r.receiver, r.unit = c, into.unit()
+	return r, nil
+}
+
+func (c *Comm) recv(ctx context.Context, into core.Buffer, unit, from, tag int) (Status, error) {
+	if err := c.checkRecv(from, tag); err != nil {
+		return Status{}, err
+	}
+	if err := ctx.Err(); err != nil {
+		return Status{}, err
+	}
+	e := c.engine
+	e.Lock()
+	r := e.NewRequest()
+	c.startRecv(r, &into, from, tag)
+	err := finish(ctx, e, r)
+	status := c.status(&r.Status, unit)
+	e.Recycle(r)
+	e.Unlock()
+	return status, err
+}
+
+func (c *Comm) irecv(into core.Buffer, unit, from, tag int) (*Request, error) {
+	if err := c.checkRecv(from, tag); err != nil {
+		return nil, err
+	}
+	c.engine.Lock()
+	r := c.session.newRequest()
+	r.receiver, r.unit = c, unit
+	c.startRecv(&r.core, &into, from, tag)
+	c.engine.Unlock()
+	return r, nil
+}
+
+func (c *Comm) startRecv(r *core.Request, into *core.Buffer, from, tag int) {
+	if from == NullRank {
+		r.Start()
+		r.Status = fromNullRank
+		c.engine.Complete(r)
+		return
+	}
+	c.engine.Recv(r, c.source(from), c.context, tag, *into)
+}
