@@ -3,48 +3,95 @@
 package boot
 
 import (
-	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 
+	"github.com/xmpi-go/xmpi/internal/agent"
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/pmi"
+	"github.com/xmpi-go/xmpi/internal/rpc"
 )
 
-// Job is one rank's view of its job.
+// Job is one rank's view of its job. Its methods are safe for concurrent use.
 type Job struct {
 	link.Identity
-	// Hosts holds, for each rank, the number of its host.
+	// Hosts holds, for each rank, the number of its host. Hosts count from zero, in the order of
+	// their first ranks.
 	Hosts []int
 	// Links holds, for each rail, xdp (if any) and then udp; and last shm (if any). The caller
-	// closes them.
+	// closes them, last first.
 	Links []link.Link
 	// Crowded says that the ranks sharing this machine outnumber its usable cores.
 	Crowded bool
-}
 
-// Join finds the launcher, gets this rank's links and publishes their addresses. Without a
-// launcher it returns a job of one rank with no links.
-func Join() (*Job, error) {
-	return &Job{Identity: link.Identity{Size: 1}, Hosts: []int{0}}, nil
+	pmi   *pmi.Client // nil without a launcher, as is agent
+	agent *rpc.Conn
+	// foreign says that the launcher is not xmpi-run, so that the agent cannot speak to it.
+	foreign bool
+	// hosted is the agent, in the rank that runs it under a foreign launcher.
+	hosted   *agent.Agent
+	describe atomic.Pointer[func() string]
 }
 
 // Barrier blocks until every rank has called it. It does not use the links.
-func (j *Job) Barrier() error { return nil }
+func (j *Job) Barrier() error {
+	if j.pmi == nil {
+		return nil
+	}
+	return j.pmi.Barrier()
+}
 
 // Leave says that Finalize is done, and hands over what --stats prints.
-func (j *Job) Leave(reports []link.Report, counters map[string]uint64) error { return nil }
+func (j *Job) Leave(reports []link.Report, counters map[string]uint64) error {
+	if j.pmi == nil {
+		return nil
+	}
+	defer j.agent.Close()
+	if j.hosted != nil {
+		j.hosted.Close()
+	}
+	if !j.foreign {
+		if _, err := agent.Leave.Call(j.agent, agent.Stats{Links: reports, Counters: counters}); err != nil {
+			return fmt.Errorf("leaving the job: %w", err)
+		}
+	}
+	return j.pmi.Finalize()
+}
 
 // Abort ends the whole job with that status. It does not return.
 func (j *Job) Abort(status int, reason string) {
-	fmt.Fprintln(os.Stderr, reason)
+	status = agent.AbortStatus(status)
+	j.fail(agent.Failure{Status: status, Reason: reason})
 	os.Exit(status)
 }
 
-// OnQuery sets the function that says what the rank is waiting for, when --timeout asks.
-func (j *Job) OnQuery(describe func() string) {}
+// fail tells the user and the launcher that the job is over.
+func (j *Job) fail(failure agent.Failure) {
+	if j.agent != nil && !j.foreign {
+		if _, err := agent.Abort.Call(j.agent, failure); err == nil {
+			return
+		}
+	}
+	terminal{}.Failed(j.Rank, failure)
+	if j.pmi != nil {
+		_ = j.pmi.Abort(failure.Status) // The exit status says the same.
+	}
+}
 
-// OpenLinks gets a further set of links for another device of this rank. The caller exchanges
-// the cards itself; cardOf returns a peer's.
-func (j *Job) OpenLinks(cardOf func(peer int) []byte) (links []link.Link, card []byte, err error) {
-	return nil, nil, errors.ErrUnsupported
+// OnQuery sets the function that says what the rank is waiting for, when --timeout asks. It is
+// called on a goroutine of its own.
+func (j *Job) OnQuery(describe func() string) { j.describe.Store(&describe) }
+
+// Agent returns the connection to this host's agent, or nil without a launcher.
+func (j *Job) Agent() *rpc.Conn { return j.agent }
+
+// Neighbours returns the ranks on this rank's host, itself included, in ascending order.
+func (j *Job) Neighbours() (ranks []int) {
+	for rank, host := range j.Hosts {
+		if host == j.Hosts[j.Rank] {
+			ranks = append(ranks, rank)
+		}
+	}
+	return ranks
 }

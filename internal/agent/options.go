@@ -1,0 +1,49 @@
+package agent
+
+import (
+	"errors"
+	"flag"
+	"slices"
+	"strings"
+
+	"github.com/xmpi-go/xmpi/internal/ports"
+	"github.com/xmpi-go/xmpi/internal/probe"
+)
+
+// The values of Options.Link.
+const (
+	LinkAuto = "auto" // shm within a host; xdp and udp between hosts, or udp alone if need be
+	LinkXDP  = "xdp"  // as auto, but a rank that cannot have AF_XDP fails the job
+	LinkUDP  = "udp"  // udp only, within a host too
+	LinkSHM  = "shm"  // shm only, which takes a job on one host
+)
+
+// Options are the user's wishes about links. The zero value is the default.
+type Options struct {
+	Link       string
+	XDPMode    string
+	Interfaces probe.Selector
+	Ports      string // a ports.Range
+}
+
+// Register adds the options to a command's flags.
+func (o *Options) Register(flags *flag.FlagSet) {
+	flags.Func("link", "the `LINK` between ranks: auto, xdp, udp or shm", OneOf(&o.Link, LinkAuto, LinkXDP, LinkUDP, LinkSHM))
+	flags.Func("xdp-mode", "attach the XDP program in this `MODE`: auto, native or generic", OneOf(&o.XDPMode, "auto", "native", "generic"))
+	flags.StringVar((*string)(&o.Interfaces), "iface", "", "use only the interfaces in this `LIST` of names and subnets")
+	flags.Func("ports", "use only the UDP ports in the range `FIRST-LAST`", func(text string) error {
+		o.Ports = text
+		return new(ports.Range).UnmarshalText([]byte(text))
+	})
+}
+
+// OneOf returns the setter of a flag that takes one of a few words.
+func OneOf(target *string, words ...string) func(string) error {
+	return func(word string) error {
+		if !slices.Contains(words, word) {
+			return errors.New("want one of " + strings.Join(words, ", "))
+		}
+		*target = word
+		return nil
+	}
+}

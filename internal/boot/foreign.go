@@ -1,0 +1,54 @@
+package boot
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/xmpi-go/xmpi/internal/agent"
+)
+
+// hostAgent runs the host's agent in this process, since srun and mpiexec start nothing but ranks.
+func (j *Job) hostAgent() (err error) {
+	config := agent.Config{Ranks: j.Neighbours(), UID: os.Getuid(), Observer: terminal{}}
+	if setup := os.Getenv(agent.EnvSetup); setup != "" {
+		if err := json.Unmarshal([]byte(setup), &config.Setup); err != nil {
+			return fmt.Errorf("%w: %s: %w", ErrLauncher, agent.EnvSetup, err)
+		}
+	}
+	if config.Name, err = os.Hostname(); err != nil {
+		return err
+	}
+	if j.hosted, err = agent.Start(config); err != nil {
+		return err
+	}
+	if _, err := j.greetAgent(j.hosted.Ticket()); err != nil {
+		return err
+	}
+	return j.pmi.Put(numbered("agent", j.Hosts[j.Rank]), j.hosted.Ticket())
+}
+
+func (j *Job) joinHostedAgent() error {
+	var ticket string
+	if err := j.pmi.Get(numbered("agent", j.Hosts[j.Rank]), &ticket); err != nil {
+		return err
+	}
+	_, err := j.greetAgent(ticket)
+	return err
+}
+
+// terminal is the agent's Observer where there is no xmpi-run to tell.
+type terminal struct{}
+
+func (terminal) Notice(text string) {
+	host, _ := os.Hostname() // The text matters more.
+	fmt.Fprintf(os.Stderr, "xmpi: %s: %s\n", host, text)
+}
+
+func (t terminal) Failed(rank int, failure agent.Failure) {
+	t.Notice(fmt.Sprintf("rank %d %s", rank, failure))
+}
+
+func (terminal) Reported(int, agent.Stats) {}
+
+func (terminal) Disconnected(int) {}

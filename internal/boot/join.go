@@ -1,0 +1,124 @@
+package boot
+
+import (
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+
+	"github.com/xmpi-go/xmpi/internal/agent"
+	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/pmi"
+	"github.com/xmpi-go/xmpi/internal/probe"
+	"github.com/xmpi-go/xmpi/internal/rpc"
+)
+
+// ErrLauncher reports a launcher whose environment xmpi cannot start from.
+var ErrLauncher = errors.New("unusable launcher")
+
+// Join finds the launcher, gets this rank's links and publishes their addresses. Without a
+// launcher it returns a job of one rank with no links. A failure ends the job.
+func Join() (*Job, error) {
+	j := &Job{}
+	socket, err := j.findLauncher()
+	if err == nil && socket == nil {
+		return &Job{Identity: link.Identity{Size: 1}, Hosts: []int{0}}, nil
+	}
+	if err == nil {
+		err = j.start(socket)
+	}
+	if err != nil {
+		err = errors.Join(err, closeLinks(j.Links))
+		if socket != nil {
+			j.fail(agent.Failure{Status: agent.StatusStart, Reason: err.Error(), AtStart: true})
+		}
+		return nil, err
+	}
+	return j, nil
+}
+
+// start takes the ranks through their barriers: one to share the key and the hosts' addresses, one
+// more between hosts to agree on the rails, and one to share the links' addresses.
+func (j *Job) start(socket *os.File) (err error) {
+	if j.pmi, err = pmi.Dial(socket); err != nil {
+		return err
+	}
+	if j.Hosts, err = j.pmi.Hosts(j.Size); err != nil {
+		return err
+	}
+	host, hosts, leader := j.Hosts[j.Rank], slices.Max(j.Hosts)+1, j.Rank == j.Neighbours()[0]
+	steps := []struct {
+		wanted bool
+		run    func() error
+	}{
+		{j.Rank == 0, j.drawKey},
+		{leader && j.foreign, j.hostAgent},
+		{leader && hosts > 1, func() error { return publish(j, "host", agent.Survey, rpc.None{}) }},
+		{true, j.Barrier},
+		{true, func() error { return j.pmi.Get("key", &j.Key) }},
+		{!leader && j.foreign, j.joinHostedAgent},
+		{leader && hosts > 1, func() error {
+			cards, err := gather[probe.Card](j, "host", hosts)
+			if err != nil {
+				return err
+			}
+			return publish(j, "choice", agent.Choose, agent.Cluster{Key: j.Key, Host: host, Cards: cards})
+		}},
+		{hosts > 1, j.Barrier},
+		{leader, func() error { return j.settle(hosts) }},
+		{true, j.openMainLinks},
+		{true, j.Barrier},
+	}
+	for _, step := range steps {
+		if !step.wanted {
+			continue
+		}
+		if err := step.run(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *Job) drawKey() error {
+	if err := binary.Read(rand.Reader, binary.LittleEndian, &j.Key); err != nil {
+		return err
+	}
+	return j.pmi.Put("key", j.Key)
+}
+
+func (j *Job) settle(hosts int) (err error) {
+	var choices []probe.Choice
+	if hosts > 1 {
+		if choices, err = gather[probe.Choice](j, "choice", hosts); err != nil {
+			return err
+		}
+	}
+	_, err = agent.Settle.Call(j.agent, choices)
+	return err
+}
+
+func numbered(name string, number int) string { return name + "-" + strconv.Itoa(number) }
+
+// publish shares the agent's answer to a call with the other hosts.
+func publish[In, Out any](j *Job, name string, method rpc.Method[In, Out], in In) error {
+	out, err := method.Call(j.agent, in)
+	if err != nil {
+		return err
+	}
+	return j.pmi.Put(numbered(name, j.Hosts[j.Rank]), out)
+}
+
+// gather returns what every host published under a name.
+func gather[T any](j *Job, name string, hosts int) ([]T, error) {
+	values := make([]T, hosts)
+	for host := range values {
+		if err := j.pmi.Get(numbered(name, host), &values[host]); err != nil {
+			return nil, fmt.Errorf("reading host %d's addresses: %w", host, err)
+		}
+	}
+	return values, nil
+}

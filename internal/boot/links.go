@@ -1,0 +1,114 @@
+package boot
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/xmpi-go/xmpi/internal/agent"
+	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/shm"
+	"github.com/xmpi-go/xmpi/internal/link/udp"
+	"github.com/xmpi-go/xmpi/internal/link/xdp"
+	"github.com/xmpi-go/xmpi/internal/rpc"
+)
+
+// card holds the addresses of one set of a rank's links, each under its name and rail.
+type card map[string][]byte
+
+// cardSource returns a peer's card.
+type cardSource func(peer int) (card, error)
+
+func (cards cardSource) directory(entry string) link.Directory {
+	return func(peer int) ([]byte, error) {
+		theirs, err := cards(peer)
+		if err != nil {
+			return nil, fmt.Errorf("looking up rank %d: %w", peer, err)
+		}
+		return theirs[entry], nil
+	}
+}
+
+// OpenLinks gets a further set of links for another device of this rank: udp, and xdp too if a
+// queue is free. The caller exchanges the cards itself; cardOf returns a peer's. Without a launcher
+// there is no peer, and so no link.
+func (j *Job) OpenLinks(cardOf func(peer int) []byte) (links []link.Link, mine []byte, err error) {
+	if j.agent == nil {
+		return nil, nil, nil
+	}
+	_, links, own, err := j.open(func(peer int) (theirs card, err error) {
+		err = json.Unmarshal(cardOf(peer), &theirs)
+		return theirs, err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	mine, err = json.Marshal(own)
+	return links, mine, err
+}
+
+func (j *Job) openMainLinks() (err error) {
+	var own card
+	j.Crowded, j.Links, own, err = j.open(func(peer int) (theirs card, err error) {
+		err = j.pmi.Get(numbered("rank", peer), &theirs)
+		return theirs, err
+	})
+	if err != nil {
+		return err
+	}
+	return j.pmi.Put(numbered("rank", j.Rank), own)
+}
+
+func (j *Job) open(cards cardSource) (crowded bool, links []link.Link, own card, err error) {
+	granted, files, err := agent.Open.CallFiles(j.agent, rpc.None{})
+	if err != nil {
+		return false, nil, nil, err
+	}
+	own = card{}
+	for _, rail := range granted.Rails {
+		opened, err := j.openRail(rail, files[:rail.Files], cards, own)
+		if files = files[rail.Files:]; err != nil {
+			rpc.CloseAll(files)
+			return false, nil, nil, errors.Join(err, closeLinks(links))
+		}
+		links = append(links, opened...)
+	}
+	if len(files) > 0 {
+		shared, err := shm.Open(files, j.Identity, j.Neighbours())
+		if err != nil {
+			return false, nil, nil, errors.Join(err, closeLinks(links))
+		}
+		links = append(links, shared)
+	}
+	return granted.Crowded, links, own, nil
+}
+
+// openRail owns files, and adds the addresses of the links it returns to own.
+func (j *Job) openRail(rail agent.Rail, files []*os.File, cards cardSource, own card) (links []link.Link, err error) {
+	fastName, bulkName := numbered("xdp", rail.Number), numbered("udp", rail.Number)
+	config := udp.Config{Identity: j.Identity, Rail: rail.Number, MTU: rail.MTU, Directory: cards.directory(bulkName)}
+	if rail.XDP != nil {
+		rail.XDP.MTU = min(rail.XDP.MTU, rail.MTU)
+		fast, err := xdp.Open(rail.XDP, files[1:], j.Identity, rail.Number, cards.directory(fastName))
+		if err != nil {
+			return nil, errors.Join(err, files[0].Close())
+		}
+		links, own[fastName], config.Bell = append(links, fast), fast.Address(), fast.BulkBell()
+	}
+	bulk, err := udp.Open(files[0], config)
+	if err != nil {
+		return nil, errors.Join(err, closeLinks(links))
+	}
+	own[bulkName] = bulk.Address()
+	return append(links, bulk), nil
+}
+
+// closeLinks goes backwards, because a udp link reads memory of the xdp link before it.
+func closeLinks(links []link.Link) (err error) {
+	for _, l := range slices.Backward(links) {
+		err = errors.Join(err, l.Close())
+	}
+	return err
+}

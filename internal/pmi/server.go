@@ -1,0 +1,122 @@
+package pmi
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"maps"
+	"strconv"
+	"sync"
+)
+
+// Observer learns what the ranks of a Server do. Each call returns before the rank is answered.
+type Observer interface {
+	Joined(rank int)
+	Left(rank int)
+	Aborted(rank, code int)
+	// Fenced says that every rank of this host is in a barrier, having put these values.
+	Fenced(values map[string]string)
+}
+
+// Server serves the ranks of one host. Its owner carries barriers between hosts.
+type Server struct {
+	size, local int
+	observer    Observer
+
+	mu      sync.Mutex
+	values  map[string]string
+	fresh   map[string]string // put since the last barrier
+	waiting []io.Writer       // the ranks in the barrier
+}
+
+// NewServer returns the server of one host. hosts holds the number of each rank's host.
+func NewServer(hosts []int, host int, observer Observer) *Server {
+	s := &Server{size: len(hosts), observer: observer, fresh: map[string]string{}}
+	s.values = map[string]string{mappingKey: formatMapping(hosts)}
+	for _, h := range hosts {
+		if h == host {
+			s.local++
+		}
+	}
+	return s
+}
+
+// Serve answers one rank until its connection ends. program numbers the rank's command among
+// those of the job.
+func (s *Server) Serve(conn io.ReadWriter, rank, program int) error {
+	lines := bufio.NewScanner(conn)
+	for lines.Scan() {
+		request, err := parseLine(lines.Text())
+		if err != nil {
+			return err
+		}
+		if request["cmd"] == "barrier_in" {
+			s.enter(conn)
+			continue
+		}
+		response, err := s.answer(request, rank, program)
+		if err != nil {
+			return err
+		}
+		_, _ = io.WriteString(conn, response) // A rank that has gone is reported by its exit.
+	}
+	if lines.Err() == bufio.ErrTooLong {
+		return fmt.Errorf("%w: a line is over %d bytes", ErrProtocol, bufio.MaxScanTokenSize)
+	}
+	return nil
+}
+
+// Release ends the barrier, and makes the values that all hosts brought to it visible.
+func (s *Server) Release(values map[string]string) {
+	s.mu.Lock()
+	maps.Copy(s.values, values)
+	waiting := s.waiting
+	s.waiting = nil
+	s.mu.Unlock()
+	for _, conn := range waiting {
+		_, _ = io.WriteString(conn, "cmd=barrier_out\n") // A rank that has gone is reported by its exit.
+	}
+}
+
+func (s *Server) enter(conn io.Writer) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.waiting = append(s.waiting, conn); len(s.waiting) == s.local {
+		s.observer.Fenced(s.fresh)
+		s.fresh = map[string]string{}
+	}
+}
+
+func (s *Server) answer(request line, rank, program int) (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch request["cmd"] {
+	case "init":
+		s.observer.Joined(rank)
+		return "cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0\n", nil
+	case "get_maxes":
+		return "cmd=maxes kvsname_max=256 keylen_max=64 vallen_max=1024 rc=0\n", nil
+	case "get_my_kvsname":
+		return "cmd=my_kvsname kvsname=xmpi rc=0\n", nil
+	case "get_appnum":
+		return fmt.Sprintf("cmd=appnum appnum=%d rc=0\n", program), nil
+	case "get_universe_size":
+		return fmt.Sprintf("cmd=universe_size size=%d rc=0\n", s.size), nil
+	case "put":
+		s.fresh[request["key"]] = request["value"]
+		return "cmd=put_result rc=0\n", nil
+	case "get":
+		if value, ok := s.values[request["key"]]; ok {
+			return "cmd=get_result rc=0 value=" + value + "\n", nil
+		}
+		return "cmd=get_result rc=-1 msg=key_not_found value=unknown\n", nil
+	case "finalize":
+		s.observer.Left(rank)
+		return "cmd=finalize_ack rc=0\n", nil
+	case "abort":
+		code, _ := strconv.Atoi(request["exitcode"])
+		s.observer.Aborted(rank, code)
+		return "", nil
+	}
+	return "", fmt.Errorf("%w: command %.40q is not supported", ErrProtocol, request["cmd"])
+}

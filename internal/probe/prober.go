@@ -1,0 +1,190 @@
+package probe
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/internal/ports"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// ErrBlocked reports two hosts that cannot exchange datagrams.
+var ErrBlocked = errors.New("blocked path")
+
+const (
+	firstRetry = 4 * time.Millisecond
+	lastRetry  = 50 * time.Millisecond
+	// patience is how long a path may stay silent. It is counted in retries, not by the clock, so
+	// that a host which is itself stalled does not blame the network.
+	patience = 7 * time.Second
+)
+
+// packet begins every probe, which may be padded, and is the whole of its answer.
+type packet struct {
+	Key    proto.JobKey
+	Host   uint32 // the one asked: an address may be in use on several
+	Trial  uint32
+	Answer bool
+}
+
+// trial is one question to the network: does a packet of this size get there, and an answer back?
+type trial struct {
+	from    int // endpoint of this host
+	host    int
+	to      netip.AddrPort
+	size    int // of the IP packet, or zero for the smallest
+	answers int
+	number  uint32
+}
+
+// Prober sends and answers one host's probes. Its methods are called in turn: Choose, Measure.
+type Prober struct {
+	Card    Card
+	sockets []*net.UDPConn // one for each endpoint
+
+	key     proto.JobKey
+	host    int
+	cards   []Card
+	trials  []*trial
+	answers chan uint32
+}
+
+// Listen opens a port on every selected address of this host.
+func Listen(name string, selector Selector, portRange ports.Range) (*Prober, error) {
+	candidates, err := endpoints(selector)
+	if err != nil {
+		return nil, err
+	}
+	p := &Prober{Card: Card{Name: name}, answers: make(chan uint32, 4096)}
+	if p.Card.Stack, err = stack(); err != nil {
+		return nil, err
+	}
+	for _, endpoint := range candidates {
+		socket, err := ports.Bind(portRange, func(port uint16) (*net.UDPConn, error) {
+			return listen(netip.AddrPortFrom(endpoint.Address.Addr(), port))
+		})
+		if errors.Is(err, syscall.EADDRNOTAVAIL) { // An IPv6 address that is tentative or a duplicate.
+			continue
+		}
+		if err != nil {
+			p.Close()
+			return nil, err
+		}
+		endpoint.Address = netip.AddrPortFrom(endpoint.Address.Addr(), socket.LocalAddr().(*net.UDPAddr).AddrPort().Port())
+		p.sockets, p.Card.Endpoints = append(p.sockets, socket), append(p.Card.Endpoints, endpoint)
+	}
+	switch {
+	case len(p.sockets) > 0:
+		return p, nil
+	case selector != "":
+		return nil, fmt.Errorf("%w on %s: none that is up matches --iface %s", ErrNoInterface, name, selector)
+	}
+	return nil, fmt.Errorf("%w on %s: only loopback has an address", ErrNoInterface, name)
+}
+
+// listen returns a socket whose datagrams are never fragmented, here or on the way.
+func listen(local netip.AddrPort) (*net.UDPConn, error) {
+	socket, err := net.ListenUDP("udp", net.UDPAddrFromAddrPort(local))
+	if err != nil {
+		return nil, err
+	}
+	level, option, value := unix.IPPROTO_IP, unix.IP_MTU_DISCOVER, unix.IP_PMTUDISC_PROBE
+	if local.Addr().Is6() {
+		level, option, value = unix.IPPROTO_IPV6, unix.IPV6_MTU_DISCOVER, unix.IPV6_PMTUDISC_PROBE
+	}
+	var optionErr error
+	raw, err := socket.SyscallConn()
+	if err == nil {
+		err = raw.Control(func(fd uintptr) { optionErr = unix.SetsockoptInt(int(fd), level, option, value) })
+	}
+	if err = errors.Join(err, optionErr); err != nil {
+		socket.Close()
+		return nil, err
+	}
+	return socket, nil
+}
+
+// Close stops answering probes.
+func (p *Prober) Close() {
+	for _, socket := range p.sockets {
+		socket.Close()
+	}
+}
+
+func (p *Prober) serve(socket *net.UDPConn) {
+	buffer := make([]byte, binary.Size(packet{})) // The kernel drops the padding.
+	for {
+		n, from, err := socket.ReadFromUDPAddrPort(buffer)
+		if err != nil {
+			return
+		}
+		var got packet
+		if _, err := binary.Decode(buffer[:n], binary.LittleEndian, &got); err != nil || got.Key != p.key {
+			continue
+		}
+		if got.Answer {
+			select {
+			case p.answers <- got.Trial:
+			default: // As good as lost on the wire.
+			}
+		} else if int(got.Host) == p.host {
+			got.Answer = true
+			transmit(socket, got, 0, from)
+		}
+	}
+}
+
+func transmit(socket *net.UDPConn, head packet, size int, to netip.AddrPort) {
+	headers := 20 + 8
+	if to.Addr().Is6() {
+		headers = 40 + 8
+	}
+	datagram := make([]byte, max(binary.Size(head), size-headers))
+	_, _ = binary.Encode(datagram, binary.LittleEndian, head) // It fits.
+	_, _ = socket.WriteToUDPAddrPort(datagram, to)            // A refusal shows as silence.
+}
+
+func (p *Prober) newTrial(from, host int, to netip.AddrPort, size int) *trial {
+	t := &trial{from: from, host: host, to: to, size: size, number: uint32(len(p.trials))}
+	p.trials = append(p.trials, t)
+	return t
+}
+
+// repeat sends the trials that open returns, again and again, until it returns none or patience
+// runs out. open is told how long the attempt has lasted.
+func (p *Prober) repeat(open func(waited time.Duration) []*trial) {
+	for waited, pause := time.Duration(0), firstRetry; waited < patience; waited, pause = waited+pause, min(2*pause, lastRetry) {
+		trials := open(waited)
+		if len(trials) == 0 {
+			return
+		}
+		for _, t := range trials {
+			transmit(p.sockets[t.from], packet{Key: p.key, Host: uint32(t.host), Trial: t.number}, t.size, t.to)
+		}
+		for retry, due := time.After(pause), false; !due; {
+			select {
+			case <-retry:
+				due = true
+			case number := <-p.answers:
+				if int(number) < len(p.trials) {
+					p.trials[number].answers++
+				}
+				if len(p.answers) == 0 && len(open(waited)) == 0 {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (p *Prober) blocked(t *trial) error {
+	return fmt.Errorf("%w: %s (%s) got no answer from %s (%s, UDP port %d) in %v; let UDP pass between them (--ports fixes the range), or name another network with --iface",
+		ErrBlocked, p.Card.Name, p.Card.Endpoints[t.from].Address.Addr(), p.cards[t.host].Name, t.to.Addr(), t.to.Port(), patience)
+}

@@ -1,0 +1,99 @@
+package rpc
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	maxMessage = 16 << 20
+	// filesPerBatch is SCM_MAX_FD, the most that the kernel passes at once.
+	filesPerBatch = 253
+)
+
+// message is a call, or the result of the call with the same ID. It travels as its length, its
+// JSON, and then one byte for each batch of files.
+type message struct {
+	ID     uint64
+	Method string          `json:",omitempty"` // empty in a result
+	Body   json.RawMessage `json:",omitempty"`
+	Error  string          `json:",omitempty"`
+	Files  int             `json:",omitempty"`
+
+	files []*os.File
+}
+
+func send(socket *net.UnixConn, m message) error {
+	m.Files = len(m.files)
+	text, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	if _, err := socket.Write(append(binary.LittleEndian.AppendUint32(nil, uint32(len(text))), text...)); err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(m.files, filesPerBatch) {
+		descriptors := make([]int, len(batch))
+		for i, file := range batch {
+			descriptors[i] = int(file.Fd())
+		}
+		if _, _, err := socket.WriteMsgUnix([]byte{0}, unix.UnixRights(descriptors...), nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func receive(socket *net.UnixConn) (m message, err error) {
+	var size uint32
+	if err := binary.Read(socket, binary.LittleEndian, &size); err != nil {
+		return m, err
+	}
+	if size > maxMessage {
+		return m, fmt.Errorf("message of %d bytes is over the limit of %d", size, maxMessage)
+	}
+	text := make([]byte, size)
+	if _, err := io.ReadFull(socket, text); err != nil {
+		return m, err
+	}
+	if err := json.Unmarshal(text, &m); err != nil {
+		return m, err
+	}
+	for left := m.Files; left > 0; left -= filesPerBatch {
+		batch, err := receiveFiles(socket)
+		if err != nil {
+			CloseAll(m.files)
+			return m, err
+		}
+		m.files = append(m.files, batch...)
+	}
+	if len(m.files) != m.Files {
+		m.Error = fmt.Sprintf("only %d of %d descriptors arrived: raise the limit on open files (ulimit -n)", len(m.files), m.Files)
+	}
+	return m, nil
+}
+
+func receiveFiles(socket *net.UnixConn) (files []*os.File, err error) {
+	control := make([]byte, unix.CmsgSpace(4*filesPerBatch))
+	n, controlSize, _, _, err := socket.ReadMsgUnix(make([]byte, 1), control)
+	if err != nil || n == 0 {
+		return nil, errors.Join(ErrClosed, err)
+	}
+	parts, err := unix.ParseSocketControlMessage(control[:controlSize])
+	if err != nil || len(parts) == 0 {
+		return nil, err
+	}
+	descriptors, err := unix.ParseUnixRights(&parts[0])
+	for _, fd := range descriptors {
+		files = append(files, os.NewFile(uintptr(fd), "received"))
+	}
+	return files, err
+}
