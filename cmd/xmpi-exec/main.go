@@ -1,0 +1,71 @@
+// xmpi-exec becomes one rank of a job that srun or MPICH's mpiexec starts, with the environment
+// that xmpi-run would have given it. See docs/cluster.md.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"github.com/xmpi-go/xmpi/internal/agent"
+	"github.com/xmpi-go/xmpi/internal/grant"
+	"github.com/xmpi-go/xmpi/internal/launch"
+	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/version"
+)
+
+const synopsis = "xmpi-exec [OPTION...] PROGRAM [ARGUMENT...]"
+
+func main() {
+	if status, err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "xmpi-exec:", err)
+		os.Exit(status)
+	}
+}
+
+func run() (status int, err error) {
+	if process.Elevated() {
+		return launch.StatusLauncher, errors.New("refusing to run with file capabilities or a set-ID bit: give them to xmpi-grant")
+	}
+	if len(os.Args) == 2 && os.Args[1] == grant.Role {
+		return launch.StatusLauncher, grant.Serve()
+	}
+	var setup agent.Setup
+	setup.Register(flag.CommandLine)
+	showVersion := flag.Bool("version", false, "print the version")
+	flag.Usage = func() { launch.PrintUsage(os.Stderr, synopsis, flag.CommandLine) }
+	flag.Parse()
+	switch {
+	case *showVersion:
+		fmt.Println("xmpi-exec", version.String())
+		return 0, nil
+	case flag.NArg() == 0:
+		return launch.StatusUsage, errors.New("no program to run (--help lists the options)")
+	}
+
+	env, err := environment(setup, flag.Args())
+	if err != nil {
+		return launch.StatusLauncher, err
+	}
+	path, err := exec.LookPath(flag.Arg(0))
+	if err == nil {
+		err = &exec.Error{Name: path, Err: syscall.Exec(path, flag.Args(), env)}
+	}
+	return process.StatusOfExec(err), err
+}
+
+func environment(setup agent.Setup, args []string) (env []string, err error) {
+	if setup.Self, err = os.Executable(); err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(setup)
+	if err != nil {
+		return nil, err
+	}
+	env, err = launch.RankEnvironment(args, append(os.Environ(), agent.EnvSetup+"="+string(text)))
+	return (&exec.Cmd{Env: env}).Environ(), err // Cmd drops all but the last of each name.
+}

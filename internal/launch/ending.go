@@ -1,0 +1,135 @@
+package launch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/xmpi-go/xmpi/internal/shepherd"
+)
+
+const (
+	// failureGrace is the time between SIGTERM and SIGKILL when a job fails.
+	failureGrace = time.Second
+	// sweepLimit is how long a host gets to say that its processes are gone.
+	sweepLimit = 10 * time.Second
+	// answerLimit is how long ranks get to say what they are waiting for.
+	answerLimit = 500 * time.Millisecond
+	// lastWords is how long output may hold up a job that a signal or the timeout has ended.
+	lastWords = 2 * time.Second
+)
+
+// ending is how far a job has come. Each step is taken once, in this order.
+type ending struct {
+	started   bool // the hosts have their plans
+	stopping  bool // the ranks have been asked to end, or have ended
+	finishing bool // the hosts have been told to kill what is left
+	abandoned bool // output that is not written by now never will be
+
+	status  int
+	verdict string // the first cause of failure
+}
+
+// blame records a failure, unless an earlier one has caused it.
+func (j *job) blame(status int, cause string) {
+	if j.status == 0 {
+		j.status, j.verdict = status, cause
+	}
+}
+
+func (j *job) fail(status int, cause string) {
+	j.blame(status, cause)
+	j.stop(syscall.SIGTERM, failureGrace)
+}
+
+// stop sends the ranks a signal, and kills those that outlive it by grace.
+func (j *job) stop(signal syscall.Signal, grace time.Duration) {
+	if j.stopping {
+		return
+	}
+	if j.stopping = true; !j.started {
+		j.hangUp()
+		return
+	}
+	j.broadcast(shepherd.Signal{Signal: signal})
+	j.broadcast(shepherd.Signal{Signal: syscall.SIGCONT})
+	if j.exited+j.unreachableRanks() == len(j.ranks) {
+		grace = 0
+	}
+	j.after(grace, j.finish)
+}
+
+func (j *job) unreachableRanks() (count int) {
+	for number, r := range j.ranks {
+		if !r.exited && j.hostOf(number).gone {
+			count++
+		}
+	}
+	return count
+}
+
+func (j *job) finish() {
+	if j.finishing || !j.started {
+		return
+	}
+	j.stopping, j.finishing = true, true
+	j.broadcast(shepherd.Finish{})
+	j.after(sweepLimit, func() {
+		if silent := j.firstHost(func(h *host) bool { return !h.swept && !h.gone }); silent != nil {
+			j.blame(StatusLostHost, fmt.Sprintf("lost host %s: no answer in %v", silent.name, sweepLimit))
+			j.hangUp()
+		}
+	})
+}
+
+// abandon stops waiting for hosts and for the reader of the output.
+func (j *job) abandon() {
+	j.abandoned = true
+	j.hangUp()
+}
+
+func (j *job) timedOut() {
+	if j.stopping || j.status != 0 {
+		j.stop(syscall.SIGTERM, failureGrace)
+		j.after(failureGrace+lastWords, j.abandon)
+		return
+	}
+	j.blame(StatusTimeout, fmt.Sprint("timed out after ", j.options.Timeout))
+	if !j.started {
+		j.verdict += ", still waiting for " + j.firstHost(func(h *host) bool { return !h.connected }).name
+		j.timedOut()
+		return
+	}
+	j.broadcast(shepherd.Ask{})
+	j.after(answerLimit, func() {
+		var report strings.Builder
+		for number, r := range j.ranks {
+			fmt.Fprintf(&report, "\n  %s: %s", j.nameOf(number), r.state())
+		}
+		j.verdict += report.String()
+		j.timedOut()
+	})
+}
+
+func (r rank) state() string {
+	switch {
+	case r.exited:
+		return "has exited"
+	case r.left:
+		return "has called Finalize"
+	case !r.joined:
+		return "has not called Init"
+	}
+	return cmp.Or(r.answer, "does not answer; it may be stopped")
+}
+
+func (j *job) outputFailed(err error) {
+	if errors.Is(err, syscall.EPIPE) {
+		j.fail(statusSignal+int(syscall.SIGPIPE), "the reader of the job's output has closed it")
+		return
+	}
+	j.fail(StatusLauncher, "cannot keep the job's output: "+err.Error())
+}

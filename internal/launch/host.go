@@ -1,0 +1,197 @@
+package launch
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/xmpi-go/xmpi/internal/lab"
+	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/shepherd"
+	"github.com/xmpi-go/xmpi/internal/version"
+)
+
+// hangUpLimit is how long a host's command gets to end by itself once its stream is closed.
+const hangUpLimit = 2 * time.Second
+
+// host is the launcher's end of one shepherd.
+type host struct {
+	name string
+	plan shepherd.Plan
+
+	cmd       *exec.Cmd
+	start     func(*exec.Cmd) error
+	complaint process.Tail
+	outbox    chan any
+
+	// These belong to the job's loop.
+	connected, swept, gone bool
+}
+
+// event is a message from a host's shepherd, or one of the two below.
+type event struct {
+	from    *host
+	message any
+}
+
+type (
+	connected struct{}
+	// disconnected is a host's last event. It has no error if the shepherd was done.
+	disconnected struct{ err error }
+)
+
+func newHost(name string, ranks int) *host {
+	// Room for a Taken for every source, and for far more orders than a live host leaves unread.
+	return &host{name: name, start: (*exec.Cmd).Start, outbox: make(chan any, 2*ranks+256)}
+}
+
+// runHere gives the keeper a session of its own: it must outlive a SIGKILL of the launcher's group.
+func (h *host) runHere() {
+	h.cmd = &exec.Cmd{Path: "/proc/self/exe", Args: []string{"xmpi-keeper", shepherd.KeeperRole}}
+	h.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM}
+}
+
+func (h *host) runInLab(where *lab.Host) {
+	h.runHere()
+	h.start = where.Start
+}
+
+// send never blocks. A host that has stopped reading loses orders, and is given up at the end.
+func (h *host) send(order any) {
+	select {
+	case h.outbox <- order:
+	default:
+	}
+}
+
+// run turns the life of the host's shepherd into events. Cancelling ctx hangs up, on which the
+// shepherd kills all that it started. starting limits how many hosts connect at once.
+func (h *host) run(ctx context.Context, starting chan struct{}, limit time.Duration, events chan<- event) {
+	err := h.converse(ctx, starting, limit, events)
+	events <- event{h, disconnected{err}}
+}
+
+func (h *host) converse(ctx context.Context, starting chan struct{}, limit time.Duration, events chan<- event) (err error) {
+	starting <- struct{}{}
+	in, out, err := h.open(ctx)
+	if err != nil {
+		<-starting
+		return err
+	}
+	hangUp := func() { in.Close(); out.Close() }
+	defer context.AfterFunc(ctx, hangUp)()
+	greeted := false
+	defer func() {
+		hangUp()
+		err = h.reap(err, greeted)
+	}()
+
+	reader := bufio.NewReaderSize(out, 128<<10)
+	giveUp := time.AfterFunc(limit, hangUp)
+	err = awaitGreeting(reader, in)
+	<-starting
+	if !giveUp.Stop() {
+		return fmt.Errorf("no answer in %v (--start-timeout)", limit)
+	}
+	if greeted = err == nil; !greeted {
+		return err
+	}
+
+	stream := shepherd.NewStream(reader, in)
+	go func() {
+		for {
+			select {
+			case order := <-h.outbox:
+				stream.Send(order)
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	for message := any(connected{}); err == nil; message, err = stream.Receive() {
+		if message == (shepherd.Done{}) {
+			return nil
+		}
+		events <- event{h, message}
+	}
+	return err
+}
+
+func (h *host) open(ctx context.Context) (in io.WriteCloser, out io.ReadCloser, err error) {
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+	h.cmd.Stderr, h.cmd.WaitDelay = &h.complaint, 100*time.Millisecond // An ssh control master keeps the pipe.
+	in, inErr := h.cmd.StdinPipe()
+	out, outErr := h.cmd.StdoutPipe()
+	if err := errors.Join(inErr, outErr); err != nil {
+		return nil, nil, err
+	}
+	return in, out, h.start(h.cmd)
+}
+
+// reap waits for the host's command, and returns the best account of a failure.
+func (h *host) reap(cause error, greeted bool) error {
+	patience := hangUpLimit
+	if !greeted {
+		patience /= 10
+	}
+	// SIGTERM lets a keeper sweep, and srun cancel its step.
+	for _, last := range []*time.Timer{
+		time.AfterFunc(patience, func() { _ = syscall.Kill(-h.cmd.Process.Pid, syscall.SIGTERM) }),
+		time.AfterFunc(patience+hangUpLimit, func() { _ = syscall.Kill(-h.cmd.Process.Pid, syscall.SIGKILL) }),
+	} {
+		defer last.Stop()
+	}
+	exit := h.cmd.Wait()
+	complaint := h.complaint.String()
+	switch {
+	case cause == nil:
+		return nil
+	case errors.Is(cause, io.EOF) || errors.Is(cause, io.ErrUnexpectedEOF) || errors.Is(cause, syscall.EPIPE):
+		return errors.New(cmp.Or(complaint, fmt.Sprintf("%s ended: %v", h.cmd.Args[0], cmp.Or(exit, cause))))
+	case complaint != "":
+		return fmt.Errorf("%w: %s", cause, complaint)
+	}
+	return cause
+}
+
+// awaitGreeting skips what a login prints, and sends this program if the host asks for it.
+func awaitGreeting(from *bufio.Reader, to io.Writer) error {
+	for {
+		text, err := from.ReadSlice('\n')
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return err
+		}
+		line := strings.TrimSpace(string(text))
+		if theirs, ok := strings.CutPrefix(line, shepherd.Greeting); ok {
+			if theirs != version.String() {
+				return fmt.Errorf("its xmpi-run is version %s, not %s", theirs, version.String())
+			}
+			return nil
+		}
+		if line == copyRequest {
+			if err := sendSelf(to); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func sendSelf(to io.Writer) error {
+	self, err := os.Open("/proc/self/exe")
+	if err != nil {
+		return err
+	}
+	defer self.Close()
+	_, err = io.Copy(to, self)
+	return err
+}

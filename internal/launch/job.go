@@ -1,0 +1,167 @@
+// Package launch is xmpi-run: it places a job's ranks, starts a shepherd on each host, carries
+// their barriers, input and output, and decides how the job ends.
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/xmpi-go/xmpi/internal/agent"
+	"github.com/xmpi-go/xmpi/internal/lab"
+	"github.com/xmpi-go/xmpi/internal/process"
+)
+
+// Exit statuses besides the ranks' own.
+const (
+	StatusEarlyExit = 1 // a rank exited with 0, but without Init or Finalize
+	StatusUsage     = 2
+	StatusLostHost  = 123
+	StatusTimeout   = 124
+	StatusLauncher  = agent.StatusStart
+	statusSignal    = 128 // plus the signal
+)
+
+// maxStarting bounds the ssh handshakes, and the copies of this program, under way at once.
+const maxStarting = 64
+
+// job belongs to the goroutine in its loop.
+type job struct {
+	options *Options
+	layout  layout
+	user    *process.User
+	lab     *lab.Lab
+	output  *output
+	hosts   []*host
+	ranks   []rank
+
+	events chan event
+	timers chan func()
+	hangUp context.CancelFunc
+
+	connected, gone, joined, exited int // how many hosts or ranks have got that far
+	neverJoined                     int // a rank that exited without Init, or -1
+	barrier                         barrier
+	inputRoom                       chan struct{}
+	noticed                         map[string]bool
+	ending
+}
+
+// Run runs a job and returns its exit status. An error means that it never started.
+func Run(options *Options) (status int, err error) {
+	j := &job{options: options, events: make(chan event), timers: make(chan func()), neverJoined: -1, noticed: map[string]bool{}}
+	if j.layout, err = options.layout(); err != nil {
+		return StatusUsage, err
+	}
+	if options.Link == agent.LinkSHM && len(j.layout.hosts) > 1 {
+		return StatusUsage, errors.New("--link shm needs all ranks on one host")
+	}
+	j.ranks = make([]rank, len(j.layout.hostOf))
+	if j.user, err = process.Caller(); err != nil {
+		return StatusLauncher, err
+	}
+	if err = j.user.Do(j.openOutput); err != nil {
+		return StatusLauncher, err
+	}
+	if err = j.buildLab(); errors.Is(err, lab.ErrConfig) {
+		return StatusUsage, err
+	} else if err != nil {
+		return StatusLauncher, err
+	}
+	if j.lab != nil {
+		defer j.lab.Close()
+	}
+	if err = j.plan(); err != nil {
+		return StatusLauncher, err
+	}
+	return j.run(), nil
+}
+
+func (j *job) buildLab() (err error) {
+	config := j.options.Lab
+	if config.Hosts == 0 {
+		return nil
+	}
+	config.Native = j.options.XDPMode == "native"
+	config.Switch = len(j.ranks) > len(j.layout.hosts)
+	j.lab, err = lab.New(config)
+	return err
+}
+
+func (j *job) run() int {
+	signals := watchSignals()
+	var ctx context.Context
+	ctx, j.hangUp = context.WithCancel(context.Background())
+	defer j.hangUp()
+	starting := make(chan struct{}, maxStarting)
+	for _, h := range j.hosts {
+		go h.run(ctx, starting, j.options.StartTimeout, j.events)
+	}
+	if j.options.Timeout > 0 {
+		j.after(j.options.Timeout, j.timedOut)
+	}
+
+	j.loopUntil(signals, func() bool { return j.gone == len(j.hosts) })
+	j.flush(signals)
+	j.reportStats()
+	if j.verdict != "" {
+		j.output.say(j.verdict)
+	}
+	j.flush(signals)
+	return j.status
+}
+
+func (j *job) loopUntil(signals <-chan os.Signal, done func() bool) {
+	for !done() {
+		select {
+		case e := <-j.events:
+			j.handle(e.from, e.message)
+		case due := <-j.timers:
+			due()
+		case signal := <-signals:
+			j.signalled(signal)
+		case err := <-j.output.failures:
+			j.outputFailed(err)
+		}
+	}
+}
+
+// flush waits until all output is written, however slow its reader, unless the user has lost
+// patience.
+func (j *job) flush(signals <-chan os.Signal) {
+	flushed := false
+	go func() {
+		j.output.flush()
+		j.timers <- func() { flushed = true }
+	}()
+	if j.abandoned {
+		j.after(lastWords, func() { flushed = true })
+	}
+	wasAbandoned := j.abandoned
+	j.loopUntil(signals, func() bool { return flushed || j.abandoned != wasAbandoned })
+}
+
+// after runs f in the loop, after a while.
+func (j *job) after(wait time.Duration, f func()) {
+	time.AfterFunc(wait, func() { j.timers <- f })
+}
+
+func (j *job) broadcast(order any) {
+	for _, h := range j.hosts {
+		h.send(order)
+	}
+}
+
+func (j *job) hostOf(rank int) *host { return j.hosts[j.layout.hostOf[rank]] }
+
+func (j *job) nameOf(rank int) string { return fmt.Sprintf("rank %d on %s", rank, j.hostOf(rank).name) }
+
+func (j *job) firstHost(where func(*host) bool) *host {
+	if i := slices.IndexFunc(j.hosts, where); i >= 0 {
+		return j.hosts[i]
+	}
+	return nil
+}

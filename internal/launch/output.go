@@ -1,0 +1,89 @@
+package launch
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/xmpi-go/xmpi/internal/merge"
+	"github.com/xmpi-go/xmpi/internal/shepherd"
+)
+
+// output takes the ranks' streams, and the launcher's own words, to their files.
+type output struct {
+	sources  map[shepherd.Source]*merge.Source
+	own      *merge.Source
+	writers  []*merge.Writer
+	stats    *os.File // for --stats-json
+	failures chan error
+}
+
+// openOutput creates every file before the job starts, so that no run is lost to a bad path.
+func (j *job) openOutput() (err error) {
+	o := &output{sources: map[shepherd.Source]*merge.Source{}, failures: make(chan error)}
+	j.output = o
+	open := func(file *os.File) *merge.Writer {
+		o.writers = append(o.writers, merge.New(file, func(err error) { o.failures <- err }))
+		return o.writers[len(o.writers)-1]
+	}
+	writers := map[int]*merge.Writer{2: open(os.Stderr)}
+	if writers[1] = writers[2]; !sameFile(os.Stdout, os.Stderr) {
+		writers[1] = open(os.Stdout)
+	}
+	o.own = writers[2].Source("")
+
+	dir := j.options.OutputDir
+	if dir != "" {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return fmt.Errorf("--output-dir: %w", err)
+		}
+	}
+	for rank := range j.ranks {
+		tag := ""
+		if j.options.Tag {
+			tag = fmt.Sprintf("[%d] ", rank)
+		}
+		for fd, extension := range map[int]string{1: "out", 2: "err"} {
+			writer := writers[fd]
+			if dir != "" {
+				file, err := os.Create(filepath.Join(dir, fmt.Sprintf("rank%d.%s", rank, extension)))
+				if err != nil {
+					return fmt.Errorf("--output-dir: %w", err)
+				}
+				writer = open(file)
+			}
+			o.sources[shepherd.Source{Rank: rank, FD: fd}] = writer.Source(tag)
+		}
+	}
+	if j.options.StatsJSON != "" {
+		if o.stats, err = os.Create(j.options.StatsJSON); err != nil {
+			return fmt.Errorf("--stats-json: %w", err)
+		}
+	}
+	return nil
+}
+
+func sameFile(a, b *os.File) bool {
+	first, firstErr := a.Stat()
+	second, secondErr := b.Stat()
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// write takes a rank's data, or the end of its stream. It calls taken when there is room for more.
+func (o *output) write(from shepherd.Source, data []byte, taken func()) {
+	if len(data) == 0 {
+		o.sources[from].End()
+		return
+	}
+	o.sources[from].Write(data, taken)
+}
+
+func (o *output) say(text string) { o.print("xmpi-run: " + text + "\n") }
+
+func (o *output) print(text string) { o.own.Write([]byte(text), func() {}) }
+
+func (o *output) flush() {
+	for _, writer := range o.writers {
+		writer.Flush()
+	}
+}

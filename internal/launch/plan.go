@@ -1,0 +1,74 @@
+package launch
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/xmpi-go/xmpi/internal/shepherd"
+)
+
+// programs returns the job's programs as a host runs them, given the environment that it inherits.
+func (o *Options) programs(inherited []string) ([]shepherd.Program, error) {
+	var programs []shepherd.Program
+	first := 0
+	for _, p := range o.Programs {
+		env, err := RankEnvironment(p.Args, slices.Concat(inherited, o.Env, p.Env))
+		if err != nil {
+			return nil, err
+		}
+		dir, err := filepath.Abs(p.Dir)
+		if err != nil {
+			return nil, err
+		}
+		programs = append(programs, shepherd.Program{First: first, Args: p.Args, Env: env, Dir: dir, DirOptional: p.Dir == ""})
+		first += p.Ranks
+	}
+	return programs, nil
+}
+
+// plan decides how each host is reached, and what it is to do.
+func (j *job) plan() error {
+	env := j.user.Environ()
+	local, err := j.options.programs(env)
+	if err != nil {
+		return err
+	}
+	remote, err := j.options.programs(portable(env))
+	if err != nil {
+		return err
+	}
+	here, err := os.Hostname()
+	if err != nil {
+		return err
+	}
+	command, err := remoteCommand()
+	if err != nil {
+		return err
+	}
+	counts := make([]int, len(j.layout.hosts))
+	for _, number := range j.layout.hostOf {
+		counts[number]++
+	}
+
+	before := 0
+	for number, where := range j.layout.hosts {
+		h := newHost(where.Name, counts[number])
+		h.plan = shepherd.Plan{
+			Name: where.Name, Host: number, Hosts: j.layout.hostOf, Programs: local,
+			Options: j.options.Options, User: j.user, Bind: j.options.Bind, Sharing: counts[number],
+		}
+		switch shell := j.remoteShell(where, here); {
+		case j.lab != nil:
+			h.runInLab(j.lab.Hosts[number])
+			h.plan.Before, h.plan.Sharing = before, len(j.layout.hostOf)
+		case shell == nil:
+			h.runHere()
+		default:
+			h.runThrough(shell, j.user, command)
+			h.plan.Programs, h.plan.User = remote, nil
+		}
+		j.hosts, before = append(j.hosts, h), before+counts[number]
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package launch
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/internal/agent"
+	"github.com/xmpi-go/xmpi/internal/shepherd"
+)
+
+// slowInit is how long ranks wait in Init before the user is told for whom.
+const slowInit = 10 * time.Second
+
+// rank is what the launcher knows of one.
+type rank struct {
+	joined, left, exited bool
+	stats                *agent.Stats
+	answer               string // to the timeout's question
+}
+
+func (j *job) rankJoined(number int) {
+	if j.ranks[number].joined {
+		return
+	}
+	j.ranks[number].joined = true
+	if j.joined++; j.joined == 1 {
+		j.after(slowInit, j.nameLatecomer)
+	}
+	j.checkInit()
+}
+
+func (j *job) checkInit() {
+	if j.joined > 0 && j.neverJoined >= 0 {
+		j.rankFailed(j.neverJoined, StatusEarlyExit, "exited without calling Init, for which other ranks wait")
+	}
+}
+
+func (j *job) nameLatecomer() {
+	if late := slices.IndexFunc(j.ranks, func(r rank) bool { return !r.joined }); late >= 0 && !j.stopping {
+		j.output.say(fmt.Sprintf("%s has not called Init after %v; %d of %d ranks wait in it", j.nameOf(late), slowInit, j.joined, len(j.ranks)))
+	}
+}
+
+func (j *job) rankExited(exit shepherd.Exited) {
+	r := &j.ranks[exit.Rank]
+	r.exited = true
+	switch status, cause := describeExit(exit); {
+	case status != 0 && r.left:
+		// The others are past Finalize too and need nothing of it. They may be saving results.
+		j.blame(status, j.nameOf(exit.Rank)+" "+cause)
+	case status != 0:
+		j.rankFailed(exit.Rank, status, cause)
+	case r.joined && !r.left:
+		j.rankFailed(exit.Rank, StatusEarlyExit, "exited without calling Finalize")
+	case !r.joined && j.neverJoined < 0:
+		j.neverJoined = exit.Rank
+		j.checkInit()
+	}
+	if j.exited++; j.exited == len(j.ranks) {
+		j.finish()
+	}
+}
+
+func (j *job) rankVanished(number int) {
+	if r := j.ranks[number]; r.joined && !r.left && !r.exited {
+		j.rankFailed(number, StatusEarlyExit, "ended without calling Finalize, inside a wrapper that is still running")
+	}
+}
+
+// rankFailed is where the death of a rank that others depend on ends the job.
+func (j *job) rankFailed(number, status int, cause string) {
+	j.fail(status, j.nameOf(number)+" "+cause)
+}
+
+func describeExit(exit shepherd.Exited) (status int, cause string) {
+	switch signal := exit.Status.Signal(); {
+	case exit.OutOfMemory:
+		return statusSignal + int(unix.SIGKILL), "ran out of memory and was killed by the kernel"
+	case exit.Status.Signaled():
+		return statusSignal + int(signal), fmt.Sprintf("was killed by %s (%v)", unix.SignalName(signal), signal)
+	}
+	return exit.Status.ExitStatus(), fmt.Sprint("exited with status ", exit.Status.ExitStatus())
+}

@@ -1,0 +1,72 @@
+package launch
+
+import (
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/xmpi-go/xmpi/internal/hostfile"
+	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/version"
+)
+
+// copyRequest is the line by which bootstrap asks for this program.
+const copyRequest = "xmpi-send-copy"
+
+//go:embed bootstrap.sh
+var bootstrap string
+
+// defaultSSH never prompts, since many hosts would prompt at once, and notices a dead host within
+// a minute.
+var defaultSSH = []string{"ssh", "-T", "-x", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=15", "-o", "ServerAliveCountMax=4"}
+
+// remoteShell returns the command that runs one more argument in a shell on a host, or nil if the
+// host is this machine.
+func (j *job) remoteShell(where hostfile.Host, here string) []string {
+	allocated := slices.ContainsFunc(j.layout.allocated, func(node hostfile.Host) bool { return node.Name == where.Name })
+	switch {
+	case allocated && j.options.SSH == nil:
+		return []string{
+			"srun", "--nodes=1", "--ntasks=1", "--ntasks-per-node=1", "--nodelist=" + where.Name, "--overlap", "--whole",
+			"--cpu-bind=none", "--mpi=none", "--unbuffered", "--quiet", "--job-name=xmpi-agent", "sh", "-c",
+		}
+	case where.Name == here && where.User == "":
+		return nil
+	case j.options.SSH != nil:
+		return append(slices.Clone(j.options.SSH), where.Destination())
+	}
+	return append(slices.Clone(defaultSSH), where.Destination())
+}
+
+// runThrough gives the shell no terminal: it must not prompt, nor get the user's Ctrl-C.
+func (h *host) runThrough(shell []string, user *process.User, command string) {
+	h.cmd = exec.Command(shell[0], append(shell[1:], command)...)
+	h.cmd.Env = user.Environ()
+	h.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM, Credential: user.Credential()}
+}
+
+// remoteCommand returns the command line that runs bootstrap. The login shell that reads it may be
+// csh or fish, so all that needs quoting travels in base64.
+func remoteCommand() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	self, err := os.Stat("/proc/self/exe")
+	if err != nil {
+		return "", err
+	}
+	machine := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH]
+	script := "set --"
+	for _, argument := range []string{path, version.String(), strconv.FormatInt(self.Size(), 10), machine} {
+		script += " '" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
+	}
+	return fmt.Sprintf(`exec sh -c 'eval "$(echo %s | base64 -d)"'`, base64.StdEncoding.EncodeToString([]byte(script+"\n"+bootstrap))), nil
+}

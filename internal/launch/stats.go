@@ -1,0 +1,88 @@
+package launch
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/xmpi-go/xmpi/internal/link"
+)
+
+// Stats is what --stats-json writes. It has the ranks that got through Finalize.
+type Stats struct {
+	Ranks []RankStats
+}
+
+// RankStats is one rank's part of Stats.
+type RankStats struct {
+	Rank int
+	Host string
+	// XDPShare is the part of the frames received from the network that came through AF_XDP.
+	XDPShare float64
+	Links    []link.Report
+	Counters map[string]uint64
+}
+
+func (j *job) reportStats() {
+	stats := Stats{Ranks: []RankStats{}}
+	for number, r := range j.ranks {
+		if r.stats != nil {
+			stats.Ranks = append(stats.Ranks, RankStats{number, j.hostOf(number).name, xdpShare(r.stats.Links), r.stats.Links, r.stats.Counters})
+		}
+	}
+	if j.options.Stats {
+		j.output.print(stats.String())
+	}
+	if file := j.output.stats; file != nil {
+		encoder := json.NewEncoder(file)
+		encoder.SetIndent("", "  ")
+		if err := errors.Join(encoder.Encode(stats), file.Close()); err != nil {
+			j.blame(StatusLauncher, "--stats-json: "+err.Error())
+		}
+	}
+}
+
+func xdpShare(reports []link.Report) float64 {
+	var direct, all uint64
+	for _, r := range reports {
+		if r.Name == "xdp" {
+			direct += r.FramesReceived - r.Detoured
+		}
+		if r.Name != "shm" {
+			all += r.FramesReceived
+		}
+	}
+	return float64(direct) / float64(max(all, 1))
+}
+
+// String returns a table with a row for each link, and then a line for each rank.
+func (s Stats) String() string {
+	if len(s.Ranks) == 0 {
+		return "xmpi-run: no statistics, because no rank got through Finalize\n"
+	}
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "rank\thost\tlink\trail\tmode\tframes out\tbytes out\tframes in\tbytes in\tdetoured\tretransmits\tduplicates\tdropped\tmalformed\tforeign")
+	for _, r := range s.Ranks {
+		for _, l := range r.Links {
+			fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%s", r.Rank, r.Host, l.Name, l.Rail, l.Mode)
+			for _, count := range []uint64{l.FramesSent, l.BytesSent, l.FramesReceived, l.BytesReceived, l.Detoured, l.Retransmits, l.Duplicates, l.Dropped, l.Malformed, l.Foreign} {
+				fmt.Fprintf(table, "\t%d", count)
+			}
+			fmt.Fprintln(table)
+		}
+	}
+	table.Flush()
+	for _, r := range s.Ranks {
+		fmt.Fprintf(&text, "rank %d: %.1f%% of frames from the network came through AF_XDP", r.Rank, 100*r.XDPShare)
+		for _, name := range slices.Sorted(maps.Keys(r.Counters)) {
+			fmt.Fprintf(&text, "; %s %d", name, r.Counters[name])
+		}
+		text.WriteByte('\n')
+	}
+	return text.String()
+}

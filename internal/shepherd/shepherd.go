@@ -1,0 +1,161 @@
+// Package shepherd is xmpi-run's resident on each host. It talks to the launcher over its standard
+// input and output, runs the host's ranks and their agent, and leaves no process behind when that
+// stream ends, however it ends.
+package shepherd
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/internal/agent"
+	"github.com/xmpi-go/xmpi/internal/pmi"
+	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/rpc"
+	"github.com/xmpi-go/xmpi/internal/version"
+)
+
+const (
+	// wrapperGrace is how long a rank's wrapper has to pass on how the rank ended.
+	wrapperGrace = time.Second
+	// filterGrace is how long a rank's children, such as a tee, have to finish its output.
+	filterGrace = 250 * time.Millisecond
+)
+
+// shepherd belongs to the goroutine that runs its loop, but for launcher, pmi and agent.
+type shepherd struct {
+	launcher *Stream
+	plan     Plan
+	pmi      *pmi.Server
+	agent    *agent.Agent
+
+	running map[int]int // the rank of each process that has not been reaped
+	input   chan []byte
+	taken   map[Source]chan struct{}
+	pumps   sync.WaitGroup
+	oom     oomWatch
+}
+
+// Run serves one job.
+func Run() error {
+	// Children inherit this thread's affinity, and die with it.
+	runtime.LockOSThread()
+	if err := process.Adopt("xmpi-agent"); err != nil {
+		return err
+	}
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	fmt.Printf("\n%s%s\n", Greeting, version.String())
+
+	s := &shepherd{launcher: NewStream(os.Stdin, os.Stdout), running: map[int]int{}, taken: map[Source]chan struct{}{}}
+	first, err := s.launcher.Receive()
+	if err != nil {
+		return nil // The launcher gave up before the start.
+	}
+	var ok bool
+	if s.plan, ok = first.(Plan); !ok {
+		return fmt.Errorf("the launcher sent %T in place of a plan", first)
+	}
+	defer process.Sweep(func(int, unix.WaitStatus) {})
+	children := make(chan os.Signal, 1)
+	signal.Notify(children, syscall.SIGCHLD)
+	if err := s.start(); err != nil {
+		return err
+	}
+	s.loop(children)
+	return nil
+}
+
+func (s *shepherd) loop(children <-chan os.Signal) {
+	orders := make(chan any)
+	go func() {
+		defer close(orders)
+		for order, err := s.launcher.Receive(); err == nil; order, err = s.launcher.Receive() {
+			orders <- order
+		}
+	}()
+	drained := make(chan struct{})
+	go func() {
+		s.pumps.Wait()
+		close(drained)
+	}()
+
+	var sweep, done <-chan struct{}
+	var lastCall <-chan time.Time
+	for sample := time.Tick(time.Second); ; {
+		select {
+		case <-children:
+			process.Reap(s.reaped)
+			continue
+		case <-sample:
+			s.oom.sample()
+			continue
+		case order, ok := <-orders:
+			if !ok {
+				return
+			}
+			if order == (Finish{}) {
+				s.signal(syscall.SIGKILL)
+				sweep, lastCall = drained, time.After(filterGrace)
+			}
+			s.obey(order)
+			continue
+		case <-done:
+			s.launcher.Send(Done{})
+			return
+		case <-sweep:
+		case <-lastCall:
+		}
+		s.agent.Close()
+		process.Sweep(s.reaped)
+		s.launcher.Send(Swept{})
+		sweep, lastCall, done = nil, nil, drained
+	}
+}
+
+func (s *shepherd) obey(order any) {
+	switch order := order.(type) {
+	case Release:
+		s.pmi.Release(order.Values)
+	case Input:
+		s.input <- order.Data
+	case Taken:
+		s.taken[order.Source] <- struct{}{}
+	case Signal:
+		s.signal(order.Signal)
+	case Ask:
+		for _, rank := range s.running {
+			go s.ask(rank)
+		}
+	}
+}
+
+func (s *shepherd) signal(signal syscall.Signal) {
+	for pid := range s.running {
+		if unix.Kill(-pid, signal) != nil { // The rank has left its group.
+			_ = unix.Kill(pid, signal)
+		}
+	}
+}
+
+func (s *shepherd) ask(rank int) {
+	if conn := s.agent.Conn(rank); conn != nil {
+		if text, err := agent.Query.Call(conn, rpc.None{}); err == nil {
+			s.launcher.Send(Answer{rank, text})
+		}
+	}
+}
+
+func (s *shepherd) reaped(pid int, status unix.WaitStatus) {
+	if rank, ok := s.running[pid]; ok {
+		delete(s.running, pid)
+		// A shell reports its child's death by a signal as 128 plus the signal.
+		killed := status.Signal() == unix.SIGKILL || status.ExitStatus() == 128+int(unix.SIGKILL)
+		s.launcher.Send(Exited{rank, syscall.WaitStatus(status), killed && s.oom.struck()})
+	}
+}

@@ -1,0 +1,101 @@
+package shepherd
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+
+	"github.com/xmpi-go/xmpi/internal/agent"
+	"github.com/xmpi-go/xmpi/internal/cpu"
+	"github.com/xmpi-go/xmpi/internal/pmi"
+	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/rpc"
+)
+
+// start runs the agent and the ranks. A rank that cannot start is the launcher's to report.
+func (s *shepherd) start() error {
+	cores, err := cpu.Allowed(0)
+	if err != nil {
+		return err
+	}
+	config := agent.Config{
+		Setup: agent.Setup{Options: s.plan.Options, Self: fmt.Sprintf("/proc/%d/exe", os.Getpid())},
+		Name:  s.plan.Name, UID: os.Getuid(), Crowded: s.plan.Sharing > cpu.Usable(len(cores)),
+		PMI: map[int]*os.File{}, Observer: relay{s.launcher},
+	}
+	if s.plan.User != nil {
+		config.UID = s.plan.User.UID
+	}
+	s.pmi = pmi.NewServer(s.plan.Hosts, s.plan.Host, relay{s.launcher})
+	for rank, host := range s.plan.Hosts {
+		if host != s.plan.Host {
+			continue
+		}
+		if config.PMI[rank], err = s.servePMI(rank); err != nil {
+			return err
+		}
+		config.Ranks = append(config.Ranks, rank)
+	}
+	if s.agent, err = agent.Start(config); err != nil {
+		return err
+	}
+	s.oom.sample()
+	s.oom.sample()
+	s.input = make(chan []byte, InputWindow)
+
+	var shares [][]int
+	if !config.Crowded && s.plan.Bind != BindNone {
+		shares = cpu.Shares(cores, s.plan.Sharing)[s.plan.Before:]
+	}
+	for i, rank := range config.Ranks {
+		share := cores
+		if shares != nil {
+			if share = shares[i]; s.plan.Bind == BindSingle {
+				share = share[:1]
+			}
+		}
+		if err = cpu.Bind(share); err == nil {
+			err = s.spawn(rank, config.PMI[rank], i, len(config.Ranks))
+		}
+		if err != nil {
+			s.launcher.Send(Failed{rank, agent.Failure{Status: statusOf(err), Reason: err.Error(), AtStart: true}})
+			break
+		}
+	}
+	return cpu.Bind(cores)
+}
+
+func statusOf(err error) int {
+	if _, ok := errors.AsType[*exec.Error](err); ok {
+		return process.StatusOfExec(err)
+	}
+	return agent.StatusStart
+}
+
+// servePMI returns the rank's end of its PMI socket.
+func (s *shepherd) servePMI(rank int) (*os.File, error) {
+	ours, theirs, err := rpc.Pair()
+	if err != nil {
+		return nil, err
+	}
+	socket, err := rpc.Socket(ours)
+	if err != nil {
+		return nil, err
+	}
+	go func() {
+		defer socket.Close()
+		if err := s.pmi.Serve(socket, rank, s.programOf(rank)); err != nil {
+			s.launcher.Send(Failed{rank, agent.Failure{Status: agent.StatusStart, Reason: err.Error(), AtStart: true}})
+		}
+	}()
+	return theirs, nil
+}
+
+func (s *shepherd) programOf(rank int) int {
+	program := len(s.plan.Programs) - 1
+	for s.plan.Programs[program].First > rank {
+		program--
+	}
+	return program
+}
