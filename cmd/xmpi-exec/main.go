@@ -14,7 +14,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/agent"
 	"github.com/xmpi-go/xmpi/internal/grant"
 	"github.com/xmpi-go/xmpi/internal/launch"
-	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/proc"
 	"github.com/xmpi-go/xmpi/internal/version"
 )
 
@@ -28,7 +28,7 @@ func main() {
 }
 
 func run() (status int, err error) {
-	if process.Elevated() {
+	if proc.Elevated() {
 		return launch.StatusLauncher, errors.New("refusing to run with file capabilities or a set-ID bit: give them to xmpi-grant")
 	}
 	if len(os.Args) == 2 && os.Args[1] == grant.Role {
@@ -55,7 +55,7 @@ func run() (status int, err error) {
 	if err == nil {
 		err = &exec.Error{Name: path, Err: syscall.Exec(path, flag.Args(), env)}
 	}
-	return process.StatusOfExec(err), err
+	return proc.StatusOfExec(err), err
 }
 
 func environment(setup agent.Setup, args []string) (env []string, err error) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/xmpi-go/xmpi/internal/grant"
 	"github.com/xmpi-go/xmpi/internal/launch"
-	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/proc"
 	"github.com/xmpi-go/xmpi/internal/shepherd"
 	"github.com/xmpi-go/xmpi/internal/version"
 )
@@ -31,7 +31,7 @@ func main() {
 }
 
 func run(args []string) (status int, err error) {
-	if process.Elevated() {
+	if proc.Elevated() {
 		return launch.StatusLauncher, errors.New("refusing to run with file capabilities or a set-ID bit: give them to xmpi-grant")
 	}
 	if len(args) == 1 && roles[args[0]] != nil {

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/proc"
 	"github.com/xmpi-go/xmpi/internal/rpc"
 )
 
@@ -82,7 +82,7 @@ func (a *Agent) greet(m *member, greeting Greeting) (Welcome, []*os.File, error)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if first := a.members[rank]; first != nil {
-		if process.Descends(m.pid, first.pid) {
+		if proc.Descends(m.pid, first.pid) {
 			return Welcome{Child: true}, nil, nil
 		}
 		return Welcome{}, nil, fmt.Errorf("process %d has already been rank %d: a job runs one MPI program for each rank", first.pid, rank)

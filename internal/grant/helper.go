@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/proc"
 	"github.com/xmpi-go/xmpi/internal/rpc"
 	"github.com/xmpi-go/xmpi/internal/version"
 )
@@ -77,7 +77,7 @@ func startHelper(command []string) (*helper, error) {
 	if err != nil {
 		return nil, err
 	}
-	var complaint process.Tail
+	var complaint proc.Tail
 	h := &helper{conn: rpc.New(socket), cmd: exec.Command(command[0], command[1:]...)}
 	h.cmd.Stdin, h.cmd.Stderr, h.cmd.WaitDelay = theirs, &complaint, time.Second
 	h.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // Signals for the job are not for it.

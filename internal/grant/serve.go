@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/proc"
 	"github.com/xmpi-go/xmpi/internal/rpc"
 	"github.com/xmpi-go/xmpi/internal/version"
 )
@@ -40,7 +40,7 @@ func Serve() error {
 // checkCaller confines a program with file capabilities to the members of the group that owns it,
 // whatever its mode. Under sudo, sudoers has decided already.
 func checkCaller() error {
-	if !process.Elevated() || os.Getuid() == 0 {
+	if !proc.Elevated() || os.Getuid() == 0 {
 		return nil
 	}
 	var self unix.Stat_t

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/xmpi-go/xmpi/internal/lab"
-	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/proc"
 	"github.com/xmpi-go/xmpi/internal/shepherd"
 	"github.com/xmpi-go/xmpi/internal/version"
 )
@@ -29,7 +29,7 @@ type host struct {
 
 	cmd       *exec.Cmd
 	start     func(*exec.Cmd) error
-	complaint process.Tail
+	complaint proc.Tail
 	outbox    chan any
 
 	// These belong to the job's loop.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/xmpi-go/xmpi/internal/agent"
 	"github.com/xmpi-go/xmpi/internal/lab"
-	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/proc"
 )
 
 // Exit statuses besides the ranks' own.
@@ -32,7 +32,7 @@ const maxStarting = 64
 type job struct {
 	options *Options
 	layout  layout
-	user    *process.User
+	user    *proc.User
 	lab     *lab.Lab
 	output  *output
 	hosts   []*host
@@ -60,7 +60,7 @@ func Run(options *Options) (status int, err error) {
 		return StatusUsage, errors.New("--link shm needs all ranks on one host")
 	}
 	j.ranks = make([]rank, len(j.layout.hostOf))
-	if j.user, err = process.Caller(); err != nil {
+	if j.user, err = proc.Caller(); err != nil {
 		return StatusLauncher, err
 	}
 	if err = j.user.Do(j.openOutput); err != nil {

@@ -13,7 +13,7 @@ import (
 	"syscall"
 
 	"github.com/xmpi-go/xmpi/internal/hostfile"
-	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/proc"
 	"github.com/xmpi-go/xmpi/internal/version"
 )
 
@@ -46,7 +46,7 @@ func (j *job) remoteShell(where hostfile.Host, here string) []string {
 }
 
 // runThrough gives the shell no terminal: it must not prompt, nor get the user's Ctrl-C.
-func (h *host) runThrough(shell []string, user *process.User, command string) {
+func (h *host) runThrough(shell []string, user *proc.User, command string) {
 	h.cmd = exec.Command(shell[0], append(shell[1:], command)...)
 	h.cmd.Env = user.Environ()
 	h.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM, Credential: user.Credential()}

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/proc"
 )
 
 // The arguments that make xmpi-run a keeper or a shepherd.
@@ -19,7 +19,7 @@ const (
 
 // Keep runs a shepherd as its only child. Each of the two cleans up if the other is killed.
 func Keep() error {
-	if err := process.Adopt("xmpi-keeper"); err != nil {
+	if err := proc.Adopt("xmpi-keeper"); err != nil {
 		return err
 	}
 	signals := make(chan os.Signal, 8)
@@ -30,13 +30,13 @@ func Keep() error {
 	if err != nil {
 		return fmt.Errorf("starting the agent: %w", err)
 	}
-	defer process.Sweep(func(int, unix.WaitStatus) {})
+	defer proc.Sweep(func(int, unix.WaitStatus) {})
 
 	for running := true; running; {
 		if got := <-signals; got != syscall.SIGCHLD {
 			return fmt.Errorf("the agent was told to end by %s", unix.SignalName(got.(syscall.Signal)))
 		}
-		process.Reap(func(pid int, status unix.WaitStatus) {
+		proc.Reap(func(pid int, status unix.WaitStatus) {
 			if pid != child {
 				return
 			}

@@ -7,7 +7,7 @@ import (
 	"syscall"
 
 	"github.com/xmpi-go/xmpi/internal/agent"
-	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/proc"
 )
 
 // Greeting is the line that a shepherd prints, followed by its version, before its first message.
@@ -23,7 +23,7 @@ type (
 		Hosts    []int // of every rank
 		Programs []Program
 		Options  agent.Options
-		User     *process.User // to run the ranks as
+		User     *proc.User // to run the ranks as
 		Bind     string
 		// Before and Sharing count the ranks on this machine: those of earlier hosts, and all.
 		Before, Sharing int

@@ -16,7 +16,7 @@ import (
 
 	"github.com/xmpi-go/xmpi/internal/agent"
 	"github.com/xmpi-go/xmpi/internal/pmi"
-	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/proc"
 	"github.com/xmpi-go/xmpi/internal/rpc"
 	"github.com/xmpi-go/xmpi/internal/version"
 )
@@ -46,7 +46,7 @@ type shepherd struct {
 func Run() error {
 	// Children inherit this thread's affinity, and die with it.
 	runtime.LockOSThread()
-	if err := process.Adopt("xmpi-agent"); err != nil {
+	if err := proc.Adopt("xmpi-agent"); err != nil {
 		return err
 	}
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -61,7 +61,7 @@ func Run() error {
 	if s.plan, ok = first.(Plan); !ok {
 		return fmt.Errorf("the launcher sent %T in place of a plan", first)
 	}
-	defer process.Sweep(func(int, unix.WaitStatus) {})
+	defer proc.Sweep(func(int, unix.WaitStatus) {})
 	children := make(chan os.Signal, 1)
 	signal.Notify(children, syscall.SIGCHLD)
 	if err := s.start(); err != nil {
@@ -90,7 +90,7 @@ func (s *shepherd) loop(children <-chan os.Signal) {
 	for sample := time.Tick(time.Second); ; {
 		select {
 		case <-children:
-			process.Reap(s.reaped)
+			proc.Reap(s.reaped)
 			continue
 		case <-sample:
 			s.oom.sample()
@@ -112,7 +112,7 @@ func (s *shepherd) loop(children <-chan os.Signal) {
 		case <-lastCall:
 		}
 		s.agent.Close()
-		process.Sweep(s.reaped)
+		proc.Sweep(s.reaped)
 		s.launcher.Send(Swept{})
 		sweep, lastCall, done = nil, nil, drained
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/agent"
 	"github.com/xmpi-go/xmpi/internal/cpu"
 	"github.com/xmpi-go/xmpi/internal/pmi"
-	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/proc"
 	"github.com/xmpi-go/xmpi/internal/rpc"
 )
 
@@ -68,7 +68,7 @@ func (s *shepherd) start() error {
 
 func statusOf(err error) int {
 	if _, ok := errors.AsType[*exec.Error](err); ok {
-		return process.StatusOfExec(err)
+		return proc.StatusOfExec(err)
 	}
 	return agent.StatusStart
 }

@@ -1,6 +1,6 @@
-// Package process holds what the launcher and its agents need to know of Linux processes: their
+// Package proc holds what the launcher and its agents need to know of Linux processes: their
 // family tree, their owner, and how to end them all.
-package process
+package proc
 
 import (
 	"bytes"
