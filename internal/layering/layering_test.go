@@ -42,7 +42,7 @@ func place(pkg string) (layer int, entry string) {
 }
 
 func forTestsOnly(pkg string) bool {
-	return pkg == "internal/link/sim" || strings.HasSuffix(pkg, "test")
+	return pkg == "internal/link/sim" || pkg == "internal/simjob" || strings.HasSuffix(pkg, "test")
 }
 
 func mayDepend(pkg, dep string) bool {

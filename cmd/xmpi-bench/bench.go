@@ -1,0 +1,67 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	"github.com/xmpi-go/xmpi"
+)
+
+const arena = 64 << 20
+
+var ctx = context.Background()
+
+// bench is what all cases share.
+type bench struct {
+	world      *xmpi.Comm
+	rank, last int
+	out        []byte // holds the pattern, and is never written
+	in         []byte
+	cleanUps   []func() // run before Finalize
+}
+
+func newBench(world *xmpi.Comm) *bench {
+	b := &bench{world: world, rank: world.Rank(), last: world.Size() - 1, out: make([]byte, arena), in: make([]byte, arena)}
+	for i := range b.out {
+		b.out[i] = byte(i * 2654435761 >> 13)
+	}
+	return b
+}
+
+// party reports whether this rank takes part in two-party cases.
+func (b *bench) party() bool { return b.rank == 0 || b.rank == b.last }
+
+func (b *bench) barrier() { check(b.world.Barrier(ctx)) }
+
+func (b *bench) signal(to, tag int) { check(xmpi.Send[byte](ctx, b.world, nil, to, tag)) }
+
+func (b *bench) await(from, tag int) { must(xmpi.Recv[byte](ctx, b.world, nil, from, tag)) }
+
+func (b *bench) require(ok bool, what string) {
+	if !ok {
+		xmpi.Abort(statusWrongData, fmt.Sprintf("xmpi-bench: rank %d: wrong data in %s", b.rank, what))
+	}
+}
+
+func (b *bench) requirePattern(data []byte, what string) {
+	b.require(bytes.Equal(data, b.out[:len(data)]), what)
+}
+
+// limit refuses a size that a case cannot run.
+func limit(name string, bytes, most int) {
+	if bytes > most {
+		xmpi.Abort(statusUsage, fmt.Sprintf("xmpi-bench: %s takes at most %d bytes here", name, most))
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		xmpi.Abort(statusFailed, "xmpi-bench: "+err.Error())
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}

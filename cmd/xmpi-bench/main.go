@@ -1,0 +1,128 @@
+// Command xmpi-bench times xmpi through its Go API.
+//
+//	xmpi-bench [CASE:BYTES[:ITERATIONS] ...]
+//
+// With no arguments it runs the standard table. It prints "CASE BYTES MICROSECONDS us" for each
+// case: the median of seven rounds. Every case checks the data that it moved, and aborts the job on
+// a wrong byte. Two-party cases run between rank 0 and the last rank. On a lossy link, fix
+// ITERATIONS so that every round is long enough to meet losses.
+package main
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/xmpi-go/xmpi"
+)
+
+const (
+	rounds    = 7
+	roundTime = 30 * time.Millisecond
+	maxBytes  = 16 << 20
+
+	statusFailed    = 1
+	statusUsage     = 2
+	statusWrongData = 3
+)
+
+// A benchmark runs so many iterations on every rank, and returns the time that they took on rank 0.
+type benchmark func(b *bench, bytes, iterations int) time.Duration
+
+var benchmarks = map[string]benchmark{}
+
+func register(name string, run benchmark) { benchmarks[name] = run }
+
+var standardTable = []string{
+	"pingpong:8", "pingpong:1024", "pingpong:16384", "pingpong:1048576",
+	"stream:8", "stream:1024", "stream:65536", "stream:1048576", "backlog:8",
+	"barrier:0",
+}
+
+func main() {
+	world, err := xmpi.Init()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "xmpi-bench:", err)
+		os.Exit(statusFailed)
+	}
+	specs := os.Args[1:]
+	if len(specs) == 0 {
+		specs = standardTable
+	}
+	cases := make([]benchCase, len(specs))
+	for i, spec := range specs {
+		if cases[i], err = parseCase(spec); err != nil {
+			xmpi.Abort(statusUsage, "xmpi-bench: "+err.Error())
+		}
+	}
+	if world.Size() < 2 {
+		xmpi.Abort(statusUsage, "xmpi-bench: needs at least 2 ranks; try: xmpi-run -n 2 xmpi-bench")
+	}
+	b := newBench(world)
+	for _, c := range cases {
+		if each := c.measure(b); b.rank == 0 {
+			fmt.Printf("%s %d %.4f us\n", c.name, c.bytes, each*1e6)
+		}
+	}
+	for _, cleanUp := range b.cleanUps {
+		cleanUp()
+	}
+	check(xmpi.Finalize())
+}
+
+type benchCase struct {
+	name              string
+	run               benchmark
+	bytes, iterations int
+}
+
+func parseCase(spec string) (c benchCase, err error) {
+	name, numbers, _ := strings.Cut(spec, ":")
+	bytes, iterations, fixed := strings.Cut(numbers, ":")
+	c.name, c.run = name, benchmarks[name]
+	if c.bytes, err = strconv.Atoi(bytes); err == nil && fixed {
+		c.iterations, err = strconv.Atoi(iterations)
+	}
+	if err != nil || c.run == nil || c.bytes < 0 || c.bytes > maxBytes {
+		return c, fmt.Errorf("%s: want CASE:BYTES[:ITERATIONS], with at most %d bytes and a case among %s",
+			spec, maxBytes, strings.Join(slices.Sorted(maps.Keys(benchmarks)), ", "))
+	}
+	return c, nil
+}
+
+// measure returns the seconds that an iteration takes.
+func (c benchCase) measure(b *bench) float64 {
+	if c.iterations <= 0 {
+		c.iterations = c.calibrate(b)
+	}
+	var times [rounds]time.Duration
+	for i := range times {
+		b.barrier()
+		times[i] = c.run(b, c.bytes, c.iterations)
+	}
+	slices.Sort(times[:])
+	return times[rounds/2].Seconds() / float64(c.iterations)
+}
+
+// calibrate doubles the iterations until a round is long enough to time.
+func (c benchCase) calibrate(b *bench) int {
+	for iterations := 1; ; iterations *= 2 {
+		b.barrier()
+		start := time.Now()
+		c.run(b, c.bytes, iterations)
+		enough := []bool{iterations >= 8 && time.Since(start) >= roundTime}
+		for rank := 1; rank <= b.last && b.rank == 0; rank++ {
+			check(xmpi.Send(ctx, b.world, enough, rank, 0))
+		}
+		if b.rank != 0 {
+			must(xmpi.Recv(ctx, b.world, enough, 0, 0))
+		}
+		if enough[0] {
+			return iterations
+		}
+	}
+}
