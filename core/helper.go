@@ -53,7 +53,6 @@ func (e *Engine) startHelper(links []link.Link) (err error) {
 		return errors.Join(err, h.waiter.Close())
 	}
 	e.host, h.stopped = h.waiter, make(chan struct{})
-	sleep.MakeRoom()
 	go e.help()
 	return nil
 }

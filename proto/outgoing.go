@@ -51,6 +51,9 @@ func (s *Stream) Idle() bool { return s.out.acked == s.out.next }
 // Delivered hands back the oldest burst if all of it is acknowledged, else nil.
 func (s *Stream) Delivered() *Burst {
 	if b := s.out.bursts.Front(); b != nil && b.unacked == 0 {
+		if b.Hold != nil {
+			b.Hold.Release(b.resent != 0)
+		}
 		return s.out.bursts.Pop()
 	}
 	return nil
@@ -59,7 +62,7 @@ func (s *Stream) Delivered() *Burst {
 // push numbers b's frames, and reports whether to ask for a prompt acknowledgement. It asks
 // several times a window, so that a full window always has a request in flight.
 func (o *outgoing) push(b *Burst, urgent bool) bool {
-	b.first, b.frames = o.next, b.Frames()
+	b.first, b.frames, b.Tracked = o.next, b.Frames(), true
 	b.unacked, b.lost, b.resent = lowBits(b.frames), 0, 0
 	o.bursts.Push(b)
 	o.next += Seq(b.frames)

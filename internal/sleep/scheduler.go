@@ -1,22 +1,30 @@
 package sleep
 
 import (
-	"os"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// MakeRoom raises GOMAXPROCS, once and unless the user has set it, so that a helper can run while
-// every goroutine of the application computes. It adds one P for the helper and one that stays
-// idle: with none idle, the runtime's monitor wakes every 20 µs to take back the helper's.
-var MakeRoom = sync.OnceFunc(func() {
-	if os.Getenv("GOMAXPROCS") == "" {
-		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
-	}
-})
+var (
+	resizing sync.Mutex
+	procs    atomic.Int64 // GOMAXPROCS as addProcs left it
+)
+
+// addProcs changes GOMAXPROCS by n. Each Sleeper gets a P of its own, so that it can run while
+// every goroutine of the application computes, and can keep that P while it sleeps.
+func addProcs(n int) {
+	resizing.Lock()
+	defer resizing.Unlock()
+	procs.Store(int64(max(runtime.GOMAXPROCS(0)+n, 1)))
+	runtime.GOMAXPROCS(int(procs.Load()))
+}
+
+// haveRoom is false once the application has taken the added Ps away.
+func haveRoom() bool { return int64(runtime.GOMAXPROCS(0)) >= procs.Load() }
 
 // WakePromptly asks for the shortest time slice for the calling thread, which lets it preempt a
 // busy thread as soon as it wakes. Kernels before 6.12 ignore the hint.

@@ -18,6 +18,7 @@ var origin = time.Now()
 // would stay registered on them, and make every sender pay for a wake-up.
 type Sleeper struct {
 	descriptors []unix.PollFd // the first is the eventfd behind Wake
+	busyAt      proto.Time    // when a sleep last ended for a reason
 
 	closing sync.RWMutex // keeps a late Wake off a descriptor number that has been reused
 	bell    int
@@ -29,6 +30,7 @@ func New(descriptors []int) (*Sleeper, error) {
 	if err != nil {
 		return nil, fmt.Errorf("create an eventfd: %w", err)
 	}
+	addProcs(1)
 	s := &Sleeper{bell: bell}
 	for _, fd := range append([]int{bell}, descriptors...) {
 		s.descriptors = append(s.descriptors, unix.PollFd{Fd: int32(fd), Events: unix.POLLIN})
@@ -47,13 +49,11 @@ func (s *Sleeper) Sleep(deadline proto.Time) { s.block(s.descriptors, deadline) 
 func (s *Sleeper) Nap(deadline proto.Time) { s.block(s.descriptors[:1], deadline) }
 
 func (s *Sleeper) block(descriptors []unix.PollFd, deadline proto.Time) {
-	var timeout *unix.Timespec
-	if deadline != proto.Never {
-		left := unix.NsecToTimespec(int64(max(deadline-s.Now(), 0)))
-		timeout = &left
+	woken := s.ppoll(descriptors, deadline)
+	if now := s.Now(); woken || now >= deadline {
+		s.busyAt = now
 	}
-	// Callers look for themselves at why they woke, so an error is only an early return.
-	if n, _ := unix.Ppoll(descriptors, timeout, nil); n > 0 && descriptors[0].Revents != 0 {
+	if woken && descriptors[0].Revents != 0 {
 		var count [8]byte
 		_, _ = unix.Read(int(descriptors[0].Fd), count[:])
 	}
@@ -75,6 +75,7 @@ func (*Sleeper) Yield() { unix.RawSyscallNoError(unix.SYS_SCHED_YIELD, 0, 0, 0) 
 func (s *Sleeper) Close() error {
 	s.closing.Lock()
 	defer s.closing.Unlock()
+	addProcs(-1)
 	bell := s.bell
 	s.bell = -1
 	return unix.Close(bell)
