@@ -69,6 +69,7 @@ type Engine struct {
 	held       map[uint64][]*Message // active messages whose handler is not there yet
 	datagrams  DatagramHandler
 	regions    map[Key]*Region
+	device     *Device // nil until first used
 	pulls      pullScheduler
 	ready      pool.Queue[*Request] // complete, with a continuation to run
 	receiving  int                  // inbound transfers under way

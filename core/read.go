@@ -3,14 +3,15 @@ package core
 import "github.com/xmpi-go/xmpi/proto"
 
 // Read starts filling buffer from a region of another rank, at offset. It is not ordered with
-// messages. If the rank refuses, the request's error is the Refusal.
+// messages. If the rank refuses, the request's error is the Refusal, and a long buffer may be
+// partly filled. An empty read is checked like any other.
 func (e *Engine) Read(r *Request, from int, key Key, offset int, buffer Buffer) {
 	r.Start()
 	p, err := e.peer(from)
 	if err == nil && (offset < 0 || offset > maxMessage) {
 		err = ErrBounds
 	}
-	if err != nil || buffer.Size == 0 {
+	if err != nil {
 		e.reject(r, err)
 		return
 	}
@@ -25,14 +26,14 @@ func (e *Engine) Read(r *Request, from int, key Key, offset int, buffer Buffer) 
 // serveRead queues the answer to a peer's read of a region or of an offer.
 func (e *Engine) serveRead(p *peer, r *proto.Record) bool {
 	read, ok := proto.ParseRead(r.Payload)
-	if !ok || read.Length == 0 {
+	if !ok {
 		return false
 	}
 	var source pinned
 	var buffer *Buffer
 	if r.Flags&proto.Offered != 0 {
 		offer := p.offers.get(proto.Seq(read.Key))
-		if offer == nil || !within(r.Value, read.Length, offer.buffer.Size) {
+		if offer == nil || read.Length == 0 || !within(r.Value, read.Length, offer.buffer.Size) {
 			return false
 		}
 		offer.request.offer = nil
@@ -40,7 +41,7 @@ func (e *Engine) serveRead(p *peer, r *proto.Record) bool {
 		source, buffer = offer, &offer.buffer
 	} else {
 		region, refusal := e.Resolve(Key(read.Key), r.Value, read.Length, AllowRead)
-		if refusal != 0 {
+		if refusal != 0 || read.Length == 0 { // with no bytes to send, the verdict is the answer
 			e.control(p, proto.RecordRefuse, 0, r.Seq, read.Length, 1)[0] = byte(refusal)
 			return true
 		}
@@ -58,10 +59,10 @@ func (e *Engine) serveRead(p *peer, r *proto.Record) bool {
 }
 
 func (e *Engine) refused(in *inbound, r *proto.Record) bool {
-	if len(r.Payload) != 1 || r.Value > uint64(in.asked-in.received) {
+	if len(r.Payload) != 1 || r.Payload[0] == 0 && r.Value != 0 || r.Value > uint64(in.asked-in.received) {
 		return false
 	}
-	in.request.fail(Refusal(r.Payload[0]))
+	in.request.fail(Refusal(r.Payload[0]).err())
 	e.advance(in, int(r.Value))
 	return true
 }

@@ -18,7 +18,7 @@ const (
 	AllowAtomic
 )
 
-// Refusal is why a rank denied access to its memory.
+// Refusal is why a rank denied an operation on its memory, queues or handlers.
 type Refusal uint8
 
 // The refusals.
@@ -26,6 +26,9 @@ const (
 	ErrKey Refusal = iota + 1
 	ErrAccess
 	ErrBounds
+	ErrAlignment
+	ErrQueue
+	ErrHandler
 )
 
 func (r Refusal) Error() string {
@@ -36,18 +39,36 @@ func (r Refusal) Error() string {
 		return "xmpi: the memory's access rights forbid the operation"
 	case ErrBounds:
 		return "xmpi: access outside the registered memory"
+	case ErrAlignment:
+		return "xmpi: an atomic's address is not a multiple of its size"
+	case ErrQueue:
+		return "xmpi: the completion queue is closed or unknown"
+	case ErrHandler:
+		return "xmpi: the device closed with no handler for the active message"
 	default:
 		return "xmpi: remote access refused"
 	}
 }
 
-// Region is memory that other ranks can reach by its key.
+// err returns nil for the zero Refusal.
+func (r Refusal) err() error {
+	if r == 0 {
+		return nil
+	}
+	return r
+}
+
+// Region is memory that other ranks can reach by its key. Only Key and Buffer may be called
+// without the engine's lock.
 type Region struct {
+	engine *Engine
 	key    Key
 	buffer Buffer
 	access Access
 	pins   int
 }
+
+func (r *Region) on(e *Engine) bool { return r != nil && r.engine == e }
 
 // Key returns the region's key.
 func (r *Region) Key() Key { return r.key }
@@ -69,14 +90,19 @@ func (r *Region) Done() bool { return r.pins == 0 }
 
 // Register opens memory to other ranks.
 func (e *Engine) Register(buffer Buffer, access Access) *Region {
-	r := &Region{buffer: buffer, access: access}
-	for r.key == 0 || e.regions[r.key] != nil {
-		var random [8]byte
-		rand.Read(random[:])
-		r.key = Key(binary.LittleEndian.Uint64(random[:]))
-	}
+	r := &Region{engine: e, key: freshKey(e.regions), buffer: buffer, access: access}
 	e.regions[r.key] = r
 	return r
+}
+
+// freshKey returns an unguessable key that is neither zero nor taken.
+func freshKey[K ~uint64, V any](taken map[K]*V) (key K) {
+	for key == 0 || taken[key] != nil {
+		var random [8]byte
+		rand.Read(random[:])
+		key = K(binary.LittleEndian.Uint64(random[:]))
+	}
+	return key
 }
 
 // Deregister refuses the region's key from now on.

@@ -1,0 +1,168 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/xmpi-go/xmpi/internal/datatype"
+	"github.com/xmpi-go/xmpi/internal/pool"
+)
+
+// MaxInline bounds what travels inside a device's own headers: a datagram, a mailbox message, the
+// header of an active message, and a put that needs no transfer of its own.
+const MaxInline = 960
+
+// The errors of a device, besides the Refusals. Test for them with errors.Is.
+var (
+	ErrArgument     = datatype.ErrArgument
+	ErrQueueFull    = errors.New("xmpi: the completion queue is full: take events from it, then post again")
+	ErrPosted       = errors.New("xmpi: the descriptor is in use until its Completed event is taken")
+	ErrNoCredit     = errors.New("xmpi: the peer's mailbox has no room yet")
+	ErrNoMail       = errors.New("xmpi: the mailbox is empty")
+	ErrDisconnected = errors.New("xmpi: the endpoint or its peer is closed")
+)
+
+// Device is an engine as a runtime wants to see a network card: registered memory, posted
+// descriptors, completion queues, mailboxes and active messages. Its ranks are those of the job.
+//
+// Unlike the Engine's, the methods of a Device, a Queue and an Endpoint take the lock themselves,
+// and any goroutine may call them.
+type Device struct {
+	engine *Engine
+	queues map[QueueKey]*Queue
+
+	tickets   ticketTable
+	active    int    // descriptors under way
+	started   uint64 // counts descriptors, datagrams and mail, for Quiesce
+	quiescing bool
+
+	switchboard
+	handlers map[HandlerID]Handlers
+	callers  map[int]*caller
+
+	services pool.Of[service]
+	former   [8]byte // scratch space for an atomic's result
+}
+
+// deviceContext is no communicator's.
+const deviceContext = Internal
+
+// Device returns the engine's one device. The caller holds the lock, and is not a handler.
+func (e *Engine) Device() *Device {
+	if e.device == nil {
+		e.device = &Device{
+			engine:      e,
+			queues:      map[QueueKey]*Queue{},
+			switchboard: newSwitchboard(),
+			handlers:    map[HandlerID]Handlers{},
+			callers:     map[int]*caller{},
+		}
+		e.Handle(deviceContext, e.device.receive)
+	}
+	return e.device
+}
+
+// Rank returns this rank's number in the job.
+func (d *Device) Rank() int { return d.engine.Rank() }
+
+// Size returns the number of ranks in the job.
+func (d *Device) Size() int { return d.engine.Size() }
+
+// Bytes returns the memory of a slice, for Register or a Descriptor. T must hold no pointers.
+func Bytes[T any](elements []T) ([]byte, error) {
+	if err := datatype.Check[T](); err != nil {
+		return nil, err
+	}
+	buffer := datatype.Of(elements)
+	return buffer.Bytes(), nil
+}
+
+// Register opens memory to the ranks that are told the region's Key.
+func (d *Device) Register(memory []byte, access Access) (*Region, error) {
+	e := d.engine
+	e.Lock()
+	defer e.Unlock()
+	if e.closed {
+		return nil, ErrClosed
+	}
+	return e.Register(datatype.Of(memory), access), nil
+}
+
+// Deregister refuses the region's key from now on, and returns when no transfer touches its memory
+// any more. If ctx ends first, one still may: call it again.
+func (d *Device) Deregister(ctx context.Context, r *Region) error {
+	e := d.engine
+	e.Lock()
+	defer e.Unlock()
+	if !r.on(e) {
+		return fmt.Errorf("%w: the region is not of this device", ErrArgument)
+	}
+	e.Deregister(r)
+	return e.Wait(ctx, r)
+}
+
+// Flush sends at once what waits to share a frame. Every call that polls or waits does so too.
+func (d *Device) Flush() {
+	d.engine.Lock()
+	defer d.engine.Unlock()
+	d.engine.Flush()
+}
+
+// Quiesce is the collective step before a device's engine is closed. It returns when, on every
+// rank, all descriptors have completed and all mail is in its mailbox, including whatever handlers
+// send meanwhile. From its start, queues take remote events past their capacity, and active
+// messages that have no handler are refused, so that nothing waits for the application.
+//
+// anyRank reports whether any rank has passed it true. It must not use this device's engine.
+func (d *Device) Quiesce(ctx context.Context, anyRank func(bool) (bool, error)) error {
+	// A round in which nobody has started anything proves that all were idle at once.
+	for seen, first := uint64(0), true; ; first = false {
+		started, err := d.rest(ctx)
+		if err != nil {
+			return err
+		}
+		again, err := anyRank(first || started != seen)
+		if err != nil {
+			return err
+		}
+		if seen = started; !again {
+			break
+		}
+	}
+	e := d.engine
+	e.Lock()
+	defer e.Unlock()
+	for worked := true; worked; { // a reliable link counts as drained before it is polled
+		worked = e.progress()
+	}
+	return nil
+}
+
+// rest waits until this rank has nothing under way, and returns how much it has ever started.
+func (d *Device) rest(ctx context.Context) (started uint64, err error) {
+	e := d.engine
+	e.Lock()
+	defer e.Unlock()
+	d.quiescing = true
+	for _, q := range d.queues {
+		q.admit()
+	}
+	d.resumeCallers()
+	err = e.Wait(ctx, ConditionFunc(func() bool { return d.active == 0 && (*drained)(e).Done() }))
+	return d.started, err
+}
+
+func (d *Device) checkRank(rank int) error {
+	if uint(rank) >= uint(d.Size()) {
+		return fmt.Errorf("%w: rank %d is not from 0 to %d", ErrArgument, rank, d.Size()-1)
+	}
+	return nil
+}
+
+func checkInline(what string, data []byte) error {
+	if len(data) > MaxInline {
+		return fmt.Errorf("%w: %s of %d bytes is longer than %d", ErrArgument, what, len(data), MaxInline)
+	}
+	return nil
+}
