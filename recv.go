@@ -12,11 +12,11 @@ import (
 // Messages from one rank never overtake each other. One that is too long fails with ErrTruncated.
 //
 // If ctx ends before a message is matched, Recv returns the context's error and has taken nothing.
-func Recv[T any](ctx context.Context, c *Comm, into []T, from, tag int) (Status, error) {
-	if err := datatype.Check[T](); err != nil {
-		return Status{}, err
+func Recv[T any](ctx context.Context, c *Comm, into []T, from, tag int) (status Status, err error) {
+	if err = datatype.Check[T](); err == nil {
+		err = c.recv(ctx, datatype.Of(into), sizeOf[T](), from, tag, &status)
 	}
-	return c.recv(ctx, datatype.Of(into), sizeOf[T](), from, tag)
+	return status, err
 }
 
 // Irecv starts a Recv. into must be left alone until the request is complete.
@@ -28,11 +28,11 @@ func Irecv[T any](c *Comm, into []T, from, tag int) (*Request, error) {
 }
 
 // Recv is the function Recv for a Buffer.
-func (c *Comm) Recv(ctx context.Context, into Buffer, from, tag int) (Status, error) {
-	if into.err != nil {
-		return Status{}, into.err
+func (c *Comm) Recv(ctx context.Context, into Buffer, from, tag int) (status Status, err error) {
+	if err = into.err; err == nil {
+		err = c.recv(ctx, into.memory, into.unit(), from, tag, &status)
 	}
-	return c.recv(ctx, into.memory, into.unit(), from, tag)
+	return status, err
 }
 
 // Irecv is the function Irecv for a Buffer.
@@ -53,22 +53,22 @@ func (c *Comm) RecvInit(into Buffer, from, tag int) (*Request, error) {
 	return r, nil
 }
 
-func (c *Comm) recv(ctx context.Context, into core.Buffer, unit, from, tag int) (Status, error) {
+func (c *Comm) recv(ctx context.Context, into core.Buffer, unit, from, tag int, status *Status) error {
 	if err := c.checkRecv(from, tag); err != nil {
-		return Status{}, err
+		return err
 	}
 	if err := ctx.Err(); err != nil {
-		return Status{}, err
+		return err
 	}
 	e := c.engine
 	e.Lock()
 	r := e.NewRequest()
 	c.startRecv(r, &into, from, tag)
 	err := finish(ctx, e, r)
-	status := c.status(&r.Status, unit)
+	c.describe(status, &r.Status, unit)
 	e.Recycle(r)
 	e.Unlock()
-	return status, err
+	return err
 }
 
 func (c *Comm) irecv(into core.Buffer, unit, from, tag int) (*Request, error) {

@@ -44,13 +44,6 @@ func (s *Session) newRequest() *Request {
 	return r
 }
 
-// forget takes back the last newRequest, which completed at once with nothing to tell, and returns
-// the request that stands for all such.
-func (s *Session) forget() *Request {
-	s.used--
-	return s.sent
-}
-
 func (r *Request) extras() *requestExtras {
 	if r.more == nil {
 		r.more = new(requestExtras)

@@ -80,10 +80,14 @@ func (c *Comm) send(ctx context.Context, data core.Buffer, to, tag int, modes []
 	}
 	e := c.engine
 	e.Lock()
-	r := e.NewRequest()
-	c.startSend(r, &data, to, tag, mode)
-	err = finish(ctx, e, r)
-	e.Recycle(r)
+	if c.inject(&data, to, tag, mode) {
+		e.Flush()
+	} else {
+		r := e.NewRequest()
+		c.startSend(r, &data, to, tag, mode)
+		err = finish(ctx, e, r)
+		e.Recycle(r)
+	}
 	e.Unlock()
 	return err
 }
@@ -94,17 +98,20 @@ func (c *Comm) isend(data core.Buffer, to, tag int, modes []Mode) (*Request, err
 		return nil, err
 	}
 	c.engine.Lock()
-	r := c.session.newRequest()
-	c.startSend(&r.core, &data, to, tag, mode)
-	if r.core.Done() {
-		err = r.core.Status.Err
-		r = c.session.forget()
+	r := c.session.sent
+	if !c.inject(&data, to, tag, mode) {
+		r = c.session.newRequest()
+		if c.startSend(&r.core, &data, to, tag, mode); r.core.Done() && r.core.Status.Err != nil {
+			r, err = nil, r.core.Status.Err
+		}
 	}
 	c.engine.Unlock()
-	if err != nil {
-		return nil, err
-	}
-	return r, nil
+	return r, err
+}
+
+// inject reports whether the message could be sent with no request.
+func (c *Comm) inject(data *core.Buffer, to, tag int, mode Mode) bool {
+	return mode == Standard && to != NullRank && data.Layout == nil && c.engine.Inject(c.peers.JobRank(to), c.context, tag, data.Bytes())
 }
 
 func (c *Comm) checkSendMode(to, tag int, modes []Mode) (Mode, error) {

@@ -44,13 +44,19 @@ func emptyStatus(s *core.Status) Status {
 var fromNullRank = core.Status{Source: NullRank, Tag: AnyTag}
 
 // status translates the outcome of a receive into elements of unit bytes.
-func (c *Comm) status(s *core.Status, unit int) Status {
-	if s.Cancelled {
-		return emptyStatus(s)
+func (c *Comm) status(outcome *core.Status, unit int) (s Status) {
+	c.describe(&s, outcome, unit)
+	return s
+}
+
+// describe is status into a zero Status. Returning one costs a blocking receive a tenth of its time.
+func (c *Comm) describe(s *Status, outcome *core.Status, unit int) {
+	if outcome.Cancelled {
+		*s = emptyStatus(outcome)
+		return
 	}
-	source := s.Source
-	if source != NullRank {
-		source = c.peers.Member(source)
+	if s.Source = outcome.Source; s.Source != NullRank {
+		s.Source = c.peers.Member(s.Source)
 	}
-	return Status{Source: source, Tag: s.Tag, Count: elements(s.Size, unit), Bytes: s.Size, Err: s.Err}
+	s.Tag, s.Count, s.Bytes, s.Err = outcome.Tag, elements(outcome.Size, unit), outcome.Size, outcome.Err
 }

@@ -96,7 +96,7 @@ func (e *Engine) call(handler Handler, a *arrival, held *Message) {
 	switch {
 	case active.received:
 	case held == nil && !a.offered() && len(a.data) == a.size:
-		e.repay(a.peer, a.Flags, a.size)
+		e.repay(a.peer, price(a.Flags, a.size))
 	default:
 		active.Receive(e.unheeded(), Buffer{})
 	}

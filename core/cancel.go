@@ -3,6 +3,7 @@ package core
 import (
 	"encoding/binary"
 
+	"github.com/xmpi-go/xmpi/internal/match"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -26,14 +27,14 @@ func (e *Engine) withdraw(p *peer, r *proto.Record) bool {
 	if len(r.Payload) != 4 {
 		return false
 	}
-	seq, key := r.Seq, wanted(p.rank, r.Value, int(binary.LittleEndian.Uint32(r.Payload)))
+	seq, key := r.Seq, match.NewKey(r.Value, p.rank, int(binary.LittleEndian.Uint32(r.Payload)))
 	m := e.unexpected.Search(key, func(m *Message) bool { return m.seq == seq })
 	if m == nil || m.arriving() {
 		return true
 	}
 	e.unexpected.Remove(&m.entry)
 	if m.flags&proto.Offered == 0 {
-		e.repay(p, m.flags, m.size)
+		e.repay(p, price(m.flags, m.size))
 	}
 	e.freeMessage(m)
 	e.control(p, proto.RecordWithdrawn, 0, seq, 0, 0)

@@ -25,10 +25,14 @@ func price(flags proto.RecordFlags, size int) int {
 	return pool.Footprint(size) + messageOverhead
 }
 
-// repay notes that an eager message takes no memory any more.
-func (e *Engine) repay(p *peer, flags proto.RecordFlags, size int) {
-	if p.owed += price(flags, size); p.owed > e.repayFrom {
-		e.control(p, proto.RecordCredit, 0, 0, uint64(p.owed), 0)
-		p.owed = 0
+// repay notes that an eager message of some price takes no memory any more.
+func (e *Engine) repay(p *peer, price int) {
+	if p.owed += price; p.owed > e.repayFrom {
+		e.returnCredit(p)
 	}
+}
+
+func (e *Engine) returnCredit(p *peer) {
+	e.control(p, proto.RecordCredit, 0, 0, uint64(p.owed), 0)
+	p.owed = 0
 }

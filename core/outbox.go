@@ -13,7 +13,7 @@ type outbox struct {
 func (o *outbox) empty() bool { return o.open == nil && o.full.Front() == nil }
 
 func (o *outbox) close() {
-	o.open.Heads = o.packer.Frames()
+	o.open.Heads = o.packer.Finish()
 	o.full.Push(o.open)
 	o.open = nil
 }
@@ -21,15 +21,19 @@ func (o *outbox) close() {
 // post returns the packer of the peer's outbox, with room for a record of size bytes. The caller
 // sees to it that the peer is flushed.
 func (e *Engine) post(p *peer, size int) *proto.Packer {
+	if p.outbox.packer.Room() < size {
+		e.openFrame(p)
+	}
+	return &p.outbox.packer
+}
+
+func (e *Engine) openFrame(p *peer) {
 	o := &p.outbox
-	if o.open != nil && o.packer.Room() < size {
+	if o.open != nil {
 		o.close()
 	}
-	if o.open == nil {
-		o.open = e.newBurst(p.outboxFrame, p.outboxFrame)
-		o.packer.Reset(o.open.Heads, p.outboxFrame, p.headroom)
-	}
-	return &o.packer
+	o.open = e.newBurst(p.outboxFrame, p.outboxFrame)
+	o.packer.Reset(o.open.Heads, p.outboxFrame, p.headroom)
 }
 
 // control posts a control record and returns the place for its payload of n bytes.

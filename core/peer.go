@@ -46,11 +46,11 @@ type rail struct {
 }
 
 // peer returns the state for a rank, connecting on first use.
-func (e *Engine) peer(rank int) (*peer, error) {
-	if p := e.peers[rank]; p != nil {
-		return p, nil
+func (e *Engine) peer(rank int) (p *peer, err error) {
+	if p = e.peers[rank]; p == nil {
+		p, err = e.connect(rank)
 	}
-	return e.connect(rank)
+	return p, err
 }
 
 func (e *Engine) connect(rank int) (*peer, error) {

@@ -8,13 +8,9 @@ import (
 // Any stands for every source, or every tag, in a receive or a probe.
 const Any = match.Any
 
-func wanted(from int, context uint64, tag int) match.Key {
-	return match.Key{Context: context, Source: int32(from), Tag: int32(tag)}
-}
-
 // Recv starts receiving the oldest message that matches.
 func (e *Engine) Recv(r *Request, from int, context uint64, tag int, buffer Buffer) {
-	key := wanted(from, context, tag)
+	key := match.NewKey(context, from, tag)
 	if m := e.unexpected.Find(key); m != nil {
 		e.unexpected.Remove(&m.entry)
 		e.RecvMessage(r, m, buffer)
@@ -39,35 +35,58 @@ type arrival struct {
 }
 
 func (a *arrival) key() match.Key {
-	return match.Key{Context: a.Context, Source: int32(a.peer.rank), Tag: a.Tag}
+	return match.NewKey(a.Context, a.peer.rank, int(a.Tag))
 }
 
 func (a *arrival) offered() bool { return a.Flags&proto.Offered != 0 }
 
-// maxMessage keeps sums of offsets and lengths from overflowing.
-const maxMessage = 1 << 60
+const (
+	// maxMessage keeps sums of offsets and lengths from overflowing.
+	maxMessage = 1 << 60
+	// maxUnsolicited is the largest eager limit that an override can name.
+	maxUnsolicited = 1<<31 - 1
+)
+
+// wellFormed checks the lengths in a message's first record.
+func wellFormed(r *proto.Record) bool {
+	data := len(r.Payload)
+	if r.Flags&proto.Active != 0 {
+		data -= int(r.Tag)
+	}
+	return r.Tag >= 0 && data >= 0 && (r.Kind == proto.RecordMessage ||
+		r.Value >= uint64(data) && (r.Value <= maxUnsolicited || r.Flags&proto.Offered != 0 && r.Value <= maxMessage))
+}
 
 // begin takes the first record of the message that the peer sent next.
 func (e *Engine) begin(p *peer, r *proto.Record) bool {
 	p.expected++
-	a := arrival{Envelope: r.Envelope, peer: p, data: r.Payload}
-	active := r.Flags&proto.Active != 0
-	if r.Tag < 0 || active && int(r.Tag) > len(a.data) {
+	if !wellFormed(r) {
 		return false
 	}
+	var receive *Request
+	active := r.Flags&proto.Active != 0
+	if !active {
+		receive = e.posted.Take(match.NewKey(r.Context, p.rank, int(r.Tag)))
+		// The commonest case, cut short: what accept does for a whole message that fits.
+		if n := len(r.Payload); receive != nil && r.Kind == proto.RecordMessage && r.Flags == 0 && n <= receive.buffer.Size && receive.buffer.Layout == nil {
+			copy(receive.buffer.Bytes(), r.Payload)
+			receive.Status.Source, receive.Status.Tag, receive.Status.Size = p.rank, int(r.Tag), n
+			e.repay(p, price(0, n))
+			e.Complete(receive)
+			return true
+		}
+	}
+	a := arrival{peer: p, data: r.Payload}
+	a.Context, a.Seq, a.Tag, a.Flags = r.Context, r.Seq, r.Tag, r.Flags
 	if active {
 		a.header, a.data = a.data[:r.Tag], a.data[r.Tag:]
 	}
 	if a.size = len(a.data); r.Kind == proto.RecordBegin {
-		// No eager limit is larger than an override can name.
-		if r.Value < uint64(a.size) || r.Value > maxMessage || !a.offered() && r.Value >= 1<<31 {
-			return false
-		}
 		a.size = int(r.Value)
 	}
 	if active {
 		e.handle(&a)
-	} else if receive := e.posted.Take(a.key()); receive != nil {
+	} else if receive != nil {
 		e.accept(&a, receive)
 	} else {
 		m := e.keep(&a)
@@ -91,7 +110,7 @@ func (e *Engine) accept(a *arrival, r *Request) {
 		r.fail(ErrSpoiled)
 	}
 	r.store(0, a.data)
-	e.repay(p, a.Flags, a.size)
+	e.repay(p, price(a.Flags, a.size))
 	if a.Flags&proto.Synchronous != 0 {
 		e.control(p, proto.RecordGrant, proto.Last, a.Seq, 0, 0)
 	}

@@ -54,7 +54,7 @@ func (e *Engine) Thresholds(rank int) (string, error) {
 
 // Pending describes the operations that wait for another rank, for the report on a hung job.
 func (e *Engine) Pending() []string {
-	name := func(n int32, what string) string {
+	name := func(n int, what string) string {
 		if n == Any {
 			return "any " + what
 		}
@@ -63,10 +63,10 @@ func (e *Engine) Pending() []string {
 	var lines []string
 	for _, r := range e.posted.All() {
 		key := r.node.Key()
-		if key.Context&Internal != 0 {
-			lines = append(lines, "a collective's message from "+name(key.Source, "rank"))
+		if key.Context()&Internal != 0 {
+			lines = append(lines, "a collective's message from "+name(key.Source(), "rank"))
 		} else {
-			lines = append(lines, fmt.Sprintf("a message from %s with %s", name(key.Source, "rank"), name(key.Tag, "tag")))
+			lines = append(lines, fmt.Sprintf("a message from %s with %s", name(key.Source(), "rank"), name(key.Tag(), "tag")))
 		}
 	}
 	for _, p := range e.peers {

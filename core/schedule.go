@@ -143,9 +143,9 @@ func (op *outbound) record(packer *proto.Packer, n, inline int) []byte {
 	op.unopened = false
 	var payload []byte
 	if n == op.limit {
-		payload = packer.Message(&op.Envelope, len(op.header)+inline)
+		payload = packer.Message(op.Envelope, len(op.header)+inline)
 	} else {
-		payload = packer.Begin(&op.Envelope, op.limit, len(op.header)+inline)
+		payload = packer.Begin(op.Envelope, op.limit, len(op.header)+inline)
 	}
 	return payload[copy(payload, op.header):]
 }

@@ -28,7 +28,34 @@ const (
 // The first message of a burst leaves at once. Those behind it may wait to share a frame until the
 // next Wait, Progress or Flush, or until the helper runs.
 func (e *Engine) Send(r *Request, to int, context uint64, tag int, buffer Buffer, mode Mode) {
+	if mode == Standard && buffer.Layout == nil && e.Inject(to, context, tag, buffer.Bytes()) {
+		r.Start()
+		e.Complete(r)
+		return
+	}
 	e.send(r, to, &proto.Envelope{Context: context, Tag: int32(tag), Flags: proto.RecordFlags(mode)}, nil, &buffer)
+}
+
+// Inject is a standard Send for the case that needs no request: a short message with nothing in
+// its way. In any other it does nothing, and reports false.
+func (e *Engine) Inject(to int, context uint64, tag int, data []byte) bool {
+	p, cost := e.peers[to], price(0, len(data))
+	if p == nil || cost > p.credit || len(data) > p.eager || e.unpolled >= maxUnpolled || !e.takesShort(p, len(data)) {
+		return false
+	}
+	envelope := proto.Envelope{Context: context, Seq: p.nextSeq, Tag: int32(tag)}
+	p.nextSeq++
+	p.credit -= cost
+	e.unpolled++
+	copy(e.post(p, proto.MessageSize+len(data)).Message(envelope, len(data)), data)
+	e.launch(p)
+	return true
+}
+
+// takesShort reports whether the outbox is the place for an eager message of size bytes.
+func (e *Engine) takesShort(p *peer, size int) bool {
+	return size <= p.short && p.eagerly.Len() == 0 && p.outbox.full.Front() == nil &&
+		(p.epoch != e.epoch || size <= int(uint(p.outboxFrame)/sharedFraction))
 }
 
 func (e *Engine) send(r *Request, to int, envelope *proto.Envelope, header []byte, buffer *Buffer) {
@@ -47,12 +74,11 @@ func (e *Engine) send(r *Request, to int, envelope *proto.Envelope, header []byt
 	p.nextSeq++
 
 	eager := buffer.Size <= p.eager && cost <= p.credit
-	short := eager && size <= p.short && p.eagerly.Len() == 0 && p.outbox.full.Front() == nil
-	switch synchronous := envelope.Flags&proto.Synchronous != 0; {
-	case short && (synchronous || p.epoch != e.epoch || size <= p.outboxFrame/sharedFraction):
+	switch {
+	case eager && e.takesShort(p, size):
 		p.credit -= cost
 		e.sendShort(r, p, envelope, header, buffer)
-	case eager && !synchronous:
+	case eager && envelope.Flags&proto.Synchronous == 0:
 		p.credit -= cost
 		op := e.newOutbound(r, p, envelope, buffer)
 		op.header, op.limit, op.unopened = e.bytes.Clone(header), buffer.Size, true
@@ -67,7 +93,7 @@ func (e *Engine) send(r *Request, to int, envelope *proto.Envelope, header []byt
 func (e *Engine) sendShort(r *Request, p *peer, envelope *proto.Envelope, header []byte, buffer *Buffer) {
 	size := len(header) + buffer.Size
 	packer := e.post(p, proto.MessageSize+size)
-	payload := packer.Message(envelope, size)
+	payload := packer.Message(*envelope, size)
 	if len(header) > 0 {
 		payload = payload[copy(payload, header):]
 	}
@@ -85,7 +111,7 @@ func (e *Engine) offer(r *Request, p *peer, envelope *proto.Envelope, header []b
 	if buffer.Layout == nil && buffer.Size <= p.get {
 		envelope.Flags |= proto.Readable
 	}
-	copy(e.post(p, proto.BeginSize+len(header)).Begin(envelope, buffer.Size, len(header)), header)
+	copy(e.post(p, proto.BeginSize+len(header)).Begin(*envelope, buffer.Size, len(header)), header)
 	e.newOutbound(r, p, envelope, buffer).await()
 }
 
@@ -104,13 +130,15 @@ func (r *Request) fill(packer *proto.Packer, payload []byte, buffer *Buffer, off
 // launch sends what was just added for a peer if it is the first of a burst, and otherwise only
 // what fills a frame or a train.
 func (e *Engine) launch(p *peer) {
+	if p.epoch != e.epoch || !p.active || p.outbox.full.Front() != nil || p.backlog >= fullTrain {
+		e.launchNow(p)
+	}
+}
+
+func (e *Engine) launchNow(p *peer) {
 	first := p.epoch != e.epoch
 	p.epoch = e.epoch
-	if e.settling || !first && p.outbox.full.Front() == nil && p.backlog < fullTrain {
-		e.activate(p)
-		return
-	}
-	if e.pump(p, first) || !first {
+	if e.settling || e.pump(p, first) || !first {
 		e.activate(p)
 	}
 }

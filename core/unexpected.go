@@ -45,14 +45,14 @@ func (m *Message) arriving() bool { return m.body != nil && m.body.arriving }
 // Status returns the message's source, tag and size.
 func (m *Message) Status() Status {
 	key := m.entry.Key()
-	return Status{Source: int(key.Source), Tag: int(key.Tag), Size: m.size}
+	return Status{Source: key.Source(), Tag: key.Tag(), Size: m.size}
 }
 
 func (e *Engine) arrivalOf(m *Message) arrival {
 	key := m.entry.Key()
 	a := arrival{
-		Envelope: proto.Envelope{Context: key.Context, Seq: m.seq, Tag: key.Tag, Flags: m.flags},
-		peer:     e.peers[key.Source], size: m.size,
+		Envelope: proto.Envelope{Context: key.Context(), Seq: m.seq, Tag: int32(key.Tag()), Flags: m.flags},
+		peer:     e.peers[key.Source()], size: m.size,
 	}
 	if m.body != nil {
 		a.header, a.data = m.body.header, m.body.data
@@ -72,7 +72,7 @@ func (e *Engine) freeMessage(m *Message) {
 // Probe returns the message that Recv would get now, or nil. It stays where it is, and the pointer
 // is good until the lock is released.
 func (e *Engine) Probe(from int, context uint64, tag int) *Message {
-	return e.unexpected.Find(wanted(from, context, tag))
+	return e.unexpected.Find(match.NewKey(context, from, tag))
 }
 
 // Claim takes a message that Probe found out of matching. Only RecvMessage can receive it then.
@@ -87,7 +87,7 @@ func (e *Engine) RecvMessage(r *Request, m *Message, buffer Buffer) {
 	}
 	r.buffer = buffer
 	answers := m.flags&(proto.Offered|proto.Synchronous) != 0
-	p := e.peers[m.entry.Key().Source]
+	p := e.peers[m.entry.Key().Source()]
 	e.deliver(m, r)
 	if answers {
 		e.schedulePulls()

@@ -42,8 +42,14 @@ func (p *Packer) Reserve(size int) bool {
 // Frames returns what has been packed. The last frame is not padded.
 func (p *Packer) Frames() []byte { return p.memory[:p.at] }
 
+// Finish is Frames, and leaves no Room.
+func (p *Packer) Finish() []byte {
+	p.end = p.at
+	return p.Frames()
+}
+
 // Message adds a whole message with a payload of n bytes.
-func (p *Packer) Message(e *Envelope, n int) []byte {
+func (p *Packer) Message(e Envelope, n int) []byte {
 	if p.follows && e.Seq == p.seq && e.Context == p.context {
 		p.seq++
 		return p.add(recordNext, e.Flags, uint32(e.Tag), nextSize, n)[nextSize:]
@@ -54,7 +60,7 @@ func (p *Packer) Message(e *Envelope, n int) []byte {
 }
 
 // Begin adds the first record of a message of size bytes, with a payload of n.
-func (p *Packer) Begin(e *Envelope, size, n int) []byte {
+func (p *Packer) Begin(e Envelope, size, n int) []byte {
 	record := p.addEnvelope(RecordBegin, e, BeginSize, n)
 	le.PutUint64(record[20:], uint64(size))
 	p.follows = false
@@ -79,7 +85,7 @@ func (p *Packer) Extend(n int) {
 	le.PutUint16(length, le.Uint16(length)+uint16(n))
 }
 
-func (p *Packer) addEnvelope(kind RecordKind, e *Envelope, header, n int) []byte {
+func (p *Packer) addEnvelope(kind RecordKind, e Envelope, header, n int) []byte {
 	record := p.add(kind, e.Flags, uint32(e.Seq), header, n)
 	le.PutUint64(record[8:], e.Context)
 	le.PutUint32(record[16:], uint32(e.Tag))

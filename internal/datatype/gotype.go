@@ -8,6 +8,10 @@ import (
 // Check refuses a T that holds pointers, which mean nothing to another process. It is cheap enough
 // to run on every send.
 func Check[T any]() error {
+	switch any((*T)(nil)).(type) {
+	case *byte, *float64, *int, *int64, *float32, *int32:
+		return nil
+	}
 	t := reflect.TypeFor[T]()
 	if t.Kind() <= reflect.Complex128 { // bool and the numbers come first
 		return nil

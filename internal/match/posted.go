@@ -22,24 +22,36 @@ func (p *Posted[T]) Add(n *Node[T], wanted Key, receive *T) {
 
 // Take removes and returns the oldest receive that matches a message, or nil.
 func (p *Posted[T]) Take(message Key) *T {
-	var oldest **Node[T]
-	for wild := range pattern(patterns) {
-		if p.count[wild] == 0 {
-			continue
-		}
-		slot := p.table.slot(message.widen(wild))
-		if *slot != nil && (oldest == nil || (*slot).order < (*oldest).order) {
-			oldest = slot
-		}
-	}
-	if oldest == nil {
+	if p.table.keys == 0 {
 		return nil
 	}
+	oldest := p.table.slot(message)
+	if p.count[1]|p.count[2]|p.count[3] != 0 {
+		oldest = p.oldestWild(message, oldest)
+	}
 	n := *oldest
+	if n == nil {
+		return nil
+	}
 	receive := n.owner
 	p.count[n.key.pattern()]--
 	p.table.removeAt(oldest, n)
 	return receive
+}
+
+// oldestWild returns the slot of a wildcard receive if one is older than that in exact.
+func (p *Posted[T]) oldestWild(message Key, exact **Node[T]) **Node[T] {
+	oldest := exact
+	for wild := pattern(1); wild < patterns; wild++ {
+		if p.count[wild] == 0 {
+			continue
+		}
+		slot := p.table.slot(message.widen(wild))
+		if *slot != nil && (*oldest == nil || (*slot).order < (*oldest).order) {
+			oldest = slot
+		}
+	}
+	return oldest
 }
 
 // Remove takes a queued receive out.

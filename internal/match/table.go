@@ -3,46 +3,6 @@ package match
 
 import "math/bits"
 
-// Any stands for every source or every tag in a receive's Key.
-const Any = -1
-
-// Key is a message's envelope, or what a receive asks for.
-type Key struct {
-	Context     uint64
-	Source, Tag int32
-}
-
-// A pattern says which fields of a key are Any.
-type pattern uint8
-
-const (
-	anySource pattern = 1 << iota
-	anyTag
-	patterns = 4
-)
-
-func (k Key) pattern() pattern {
-	var p pattern
-	if k.Source == Any {
-		p |= anySource
-	}
-	if k.Tag == Any {
-		p |= anyTag
-	}
-	return p
-}
-
-// widen returns the key by which a receive of pattern p asks for the message k.
-func (k Key) widen(p pattern) Key {
-	if p&anySource != 0 {
-		k.Source = Any
-	}
-	if p&anyTag != 0 {
-		k.Tag = Any
-	}
-	return k
-}
-
 // Node is the part of a T that links it into a queue, so that queueing allocates nothing.
 type Node[T any] struct {
 	key        Key
@@ -74,7 +34,7 @@ type table[T any] struct {
 // slot returns the pointer to the oldest node with key k, or the nil that would become it.
 func (t *table[T]) slot(k Key) **Node[T] {
 	const golden = 0x9e3779b97f4a7c15
-	hash := (k.Context*golden + uint64(uint32(k.Source))<<32 + uint64(uint32(k.Tag))) * golden
+	hash := (k.context*golden + k.sourceAndTag) * golden
 	slot := &t.buckets[hash>>(t.shift&63)]
 	for *slot != nil && (*slot).key != k {
 		slot = &(*slot).chain
