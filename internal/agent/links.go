@@ -73,14 +73,13 @@ func (a *Agent) grantSet() (set linkSet, err error) {
 	return set, nil
 }
 
-func (a *Agent) open(rank int, main bool) (Links, []*os.File, error) {
+func (a *Agent) open(rank int, main bool, device Device) (Links, []*os.File, error) {
 	n := &a.network
 	<-n.settled
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if !main {
-		set, err := a.grantSet()
-		return Links{Rails: set.rails}, set.files, err
+		return a.openDevice(device)
 	}
 	set := n.ready[rank]
 	delete(n.ready, rank)

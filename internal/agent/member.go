@@ -105,7 +105,7 @@ func (a *Agent) admit(conn *rpc.Conn, rank int) {
 		Settle.Handle(conn, a.settle)
 	}
 	var opened atomic.Bool
-	Open.HandleFiles(conn, func(rpc.None) (Links, []*os.File, error) { return a.open(rank, !opened.Swap(true)) })
+	Open.HandleFiles(conn, func(d Device) (Links, []*os.File, error) { return a.open(rank, !opened.Swap(true), d) })
 	Leave.Handle(conn, func(stats Stats) (rpc.None, error) {
 		a.config.Observer.Reported(rank, stats)
 		return rpc.None{}, nil

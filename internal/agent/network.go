@@ -30,6 +30,7 @@ type network struct {
 	paths   []probe.Path // by rail
 	granter grant.Granter
 	segment *shm.Segment
+	devices map[uint64]*deviceSegment
 	ready   map[int]linkSet // the main links of each rank that has not fetched them
 	crowded bool
 }
@@ -118,5 +119,8 @@ func (n *network) close() {
 	}
 	if n.segment != nil {
 		n.segment.Close()
+	}
+	for _, s := range n.devices {
+		s.Close()
 	}
 }

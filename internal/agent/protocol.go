@@ -32,8 +32,8 @@ const (
 	Settle = rpc.Method[[]probe.Choice, rpc.None]("settle")
 
 	// Open waits for Settle. A rank's first call gets its main links, and each later one a further
-	// set without shared memory.
-	Open = rpc.Method[rpc.None, Links]("open")
+	// set, for the Device that it names.
+	Open = rpc.Method[Device, Links]("open")
 
 	Leave = rpc.Method[Stats, rpc.None]("leave")
 	Abort = rpc.Method[Failure, rpc.None]("abort")

@@ -13,6 +13,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/link/udp"
 	"github.com/xmpi-go/xmpi/internal/link/xdp"
 	"github.com/xmpi-go/xmpi/internal/rpc"
+	"github.com/xmpi-go/xmpi/proto"
 )
 
 // card holds the addresses of one set of a rank's links, each under its name and rail.
@@ -31,15 +32,20 @@ func (cards cardSource) directory(entry string) link.Directory {
 	}
 }
 
-// OpenLinks gets a further set of links for another device of this rank: udp, and xdp too if a
-// queue is free. The caller exchanges the cards itself; cardOf returns a peer's. Without a launcher
-// there is no peer, and so no link.
-func (j *Job) OpenLinks(cardOf func(peer int) []byte) (links []link.Link, mine []byte, err error) {
+// OpenLinks gets a further set of links, for a device that the members open together under a key of
+// its own. They are of the kinds that the job has, but xdp only if a queue is free. The caller
+// exchanges the cards itself; cardOf returns a member's, and nil for any other rank. Without a
+// launcher there is no peer, and so no link.
+func (j *Job) OpenLinks(key proto.JobKey, members []int, cardOf func(peer int) []byte) (links []link.Link, mine []byte, err error) {
 	if j.agent == nil {
 		return nil, nil, nil
 	}
-	_, links, own, err := j.open(func(peer int) (theirs card, err error) {
-		err = json.Unmarshal(cardOf(peer), &theirs)
+	id := link.Identity{Key: key, Rank: j.Rank, Size: j.Size}
+	neighbours := slices.DeleteFunc(slices.Sorted(slices.Values(members)), func(rank int) bool { return j.Hosts[rank] != j.Hosts[j.Rank] })
+	_, links, own, err := j.open(id, neighbours, func(peer int) (theirs card, err error) {
+		if text := cardOf(peer); text != nil {
+			err = json.Unmarshal(text, &theirs)
+		}
 		return theirs, err
 	})
 	if err != nil {
@@ -51,7 +57,7 @@ func (j *Job) OpenLinks(cardOf func(peer int) []byte) (links []link.Link, mine [
 
 func (j *Job) openMainLinks() (err error) {
 	var own card
-	j.Crowded, j.Links, own, err = j.open(func(peer int) (theirs card, err error) {
+	j.Crowded, j.Links, own, err = j.open(j.Identity, j.Neighbours(), func(peer int) (theirs card, err error) {
 		err = j.pmi.Get(numbered("rank", peer), &theirs)
 		return theirs, err
 	})
@@ -61,14 +67,14 @@ func (j *Job) openMainLinks() (err error) {
 	return j.pmi.Put(numbered("rank", j.Rank), own)
 }
 
-func (j *Job) open(cards cardSource) (crowded bool, links []link.Link, own card, err error) {
-	granted, files, err := agent.Open.CallFiles(j.agent, rpc.None{})
+func (j *Job) open(id link.Identity, neighbours []int, cards cardSource) (crowded bool, links []link.Link, own card, err error) {
+	granted, files, err := agent.Open.CallFiles(j.agent, agent.Device{ID: uint64(id.Key), Neighbours: len(neighbours)})
 	if err != nil {
 		return false, nil, nil, err
 	}
 	own = card{}
 	for _, rail := range granted.Rails {
-		opened, err := j.openRail(rail, files[:rail.Files], cards, own)
+		opened, err := openRail(id, rail, files[:rail.Files], cards, own)
 		if files = files[rail.Files:]; err != nil {
 			rpc.CloseAll(files)
 			return false, nil, nil, errors.Join(err, closeLinks(links))
@@ -76,7 +82,7 @@ func (j *Job) open(cards cardSource) (crowded bool, links []link.Link, own card,
 		links = append(links, opened...)
 	}
 	if len(files) > 0 {
-		shared, err := shm.Open(files, j.Identity, j.Neighbours())
+		shared, err := shm.Open(files, id, neighbours)
 		if err != nil {
 			return false, nil, nil, errors.Join(err, closeLinks(links))
 		}
@@ -86,12 +92,12 @@ func (j *Job) open(cards cardSource) (crowded bool, links []link.Link, own card,
 }
 
 // openRail owns files, and adds the addresses of the links it returns to own.
-func (j *Job) openRail(rail agent.Rail, files []*os.File, cards cardSource, own card) (links []link.Link, err error) {
+func openRail(id link.Identity, rail agent.Rail, files []*os.File, cards cardSource, own card) (links []link.Link, err error) {
 	fastName, bulkName := numbered("xdp", rail.Number), numbered("udp", rail.Number)
-	config := udp.Config{Identity: j.Identity, Rail: rail.Number, MTU: rail.MTU, Directory: cards.directory(bulkName)}
+	config := udp.Config{Identity: id, Rail: rail.Number, MTU: rail.MTU, Directory: cards.directory(bulkName)}
 	if rail.XDP != nil {
 		rail.XDP.MTU = min(rail.XDP.MTU, rail.MTU)
-		fast, err := xdp.Open(rail.XDP, files[1:], j.Identity, rail.Number, cards.directory(fastName))
+		fast, err := xdp.Open(rail.XDP, files[1:], id, rail.Number, cards.directory(fastName))
 		if err != nil {
 			return nil, errors.Join(err, files[0].Close())
 		}
