@@ -14,21 +14,30 @@ func (e *Engine) dispatch(p *peer, records []byte) bool {
 }
 
 func (e *Engine) apply(p *peer, r *proto.Record) bool {
-	switch r.Kind {
-	case proto.RecordMessage, proto.RecordBegin:
-		if r.Seq != p.expected {
-			return e.keepEarly(p, r)
-		}
+	switch {
+	case opens(r) && r.Seq == p.expected:
 		ok := e.begin(p, r)
 		if len(p.early) > 0 {
 			ok = e.catchUp(p, r.Seq) && ok
 		}
 		return ok
-	case proto.RecordData:
+	case opens(r):
+		return e.keepEarly(p, r)
+	case r.Kind == proto.RecordData:
 		if in := p.arriving.get(r.Seq); in != nil {
 			return e.land(in, r)
 		}
 		return e.keepEarly(p, r)
+	case r.Kind == proto.RecordReply:
+		in := p.reading.get(r.Seq)
+		return in != nil && e.land(in, r)
+	default:
+		return e.applyControl(p, r)
+	}
+}
+
+func (e *Engine) applyControl(p *peer, r *proto.Record) bool {
+	switch r.Kind {
 	case proto.RecordGrant:
 		return e.granted(p, r)
 	case proto.RecordCredit:
@@ -43,9 +52,6 @@ func (e *Engine) apply(p *peer, r *proto.Record) bool {
 		return e.withdrawn(p, r)
 	case proto.RecordRead:
 		return e.serveRead(p, r)
-	case proto.RecordReply:
-		in := p.reading.get(r.Seq)
-		return in != nil && e.land(in, r)
 	case proto.RecordRefuse:
 		in := p.reading.get(r.Seq)
 		return in != nil && e.refused(in, r)

@@ -50,8 +50,10 @@ type Engine struct {
 	repayFrom int // credit is returned in sums above this
 	closed    bool
 
-	ports []*port
-	peers []*peer // nil until first used
+	ports      []*port // the last is the loop
+	polled     []*port // all but the loop, until the rank sends to itself
+	nextPolled int
+	peers      []*peer // nil until first used
 
 	now      proto.Time // as last read; see progress
 	deadline proto.Time // no timer in timed or alarms fires before it
@@ -108,6 +110,7 @@ func New(config Config) (*Engine, error) {
 	}
 	e.ports = append(e.ports, newPort(e, loop.New(config.Rank)))
 	e.repayFrom = e.creditShare() / 4
+	e.polled = e.ports[:len(config.Links)]
 	e.pulls = newPullScheduler(e.ports, config.Overrides)
 	if e.host != nil {
 		e.crowded = true

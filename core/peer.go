@@ -78,7 +78,9 @@ func (e *Engine) connect(rank int) (*peer, error) {
 	}
 	p.groupRails(e.overrides)
 	p.thresholds = e.thresholdsFor(p)
-	e.peers[rank] = p
+	if e.peers[rank] = p; rank == e.id.Rank {
+		e.polled = e.ports
+	}
 	return p, nil
 }
 

@@ -19,11 +19,7 @@ func (e *Engine) progress() (worked bool) {
 	}
 	e.unpolled = 0
 	e.settling = true
-	for _, p := range e.ports {
-		if p.link.Poll(e.now, p) {
-			worked = true
-		}
-	}
+	worked = e.pollLinks()
 	e.settling = false
 	if len(e.active)|e.ready.Len()|e.pulls.turns.Len() != 0 {
 		worked = e.ready.Len() > 0 || worked
@@ -34,6 +30,21 @@ func (e *Engine) progress() (worked bool) {
 		e.runTimers()
 	}
 	return worked
+}
+
+// pollLinks stops at the first link that has something, since a waiter is probably waiting for just
+// that. The others come first next time, so that none starves.
+func (e *Engine) pollLinks() bool {
+	for range e.polled {
+		if e.nextPolled >= len(e.polled) {
+			e.nextPolled = 0
+		}
+		p := e.polled[e.nextPolled]
+		if e.nextPolled++; p.link.Poll(e.now, p) {
+			return true
+		}
+	}
+	return false
 }
 
 // settle runs continuations and sends what they and the handlers before them left, so that all of

@@ -25,16 +25,25 @@ type ConditionFunc func() bool
 // Done calls f.
 func (f ConditionFunc) Done() bool { return f() }
 
+// holds spares a request the indirect call, which costs 10 ns where the processor does not predict
+// those.
+func holds(c Condition) bool {
+	if r, ok := c.(*Request); ok {
+		return r.Done()
+	}
+	return c.Done()
+}
+
 // Wait drives progress until the condition holds, the context ends or the engine closes. Of several
 // waiters one polls the links itself, and the others park.
 func (e *Engine) Wait(ctx context.Context, until Condition) error {
 	e.Flush()
-	for !until.Done() {
+	for tried := false; !holds(until); tried = true {
 		if e.closed {
 			return ErrClosed
 		}
-		if err := ctx.Err(); err != nil {
-			return err
+		if tried && ctx.Err() != nil {
+			return ctx.Err()
 		}
 		switch {
 		case e.callbacksDue():
@@ -55,7 +64,7 @@ func (e *Engine) poll(ctx context.Context, until Condition) {
 	idleSince := proto.Never
 	for {
 		worked := e.progress()
-		if until.Done() || e.closed || e.callbacksDue() {
+		if holds(until) || e.closed || e.callbacksDue() {
 			return
 		}
 		if worked && e.parked.Len() > 0 {
@@ -63,7 +72,6 @@ func (e *Engine) poll(ctx context.Context, until Condition) {
 		}
 		if e.woke || e.wanted.Load() > 0 {
 			e.stepAside()
-			continue
 		}
 		if worked {
 			idleSince = proto.Never
@@ -96,7 +104,7 @@ func (e *Engine) idle(ctx context.Context, elapsed time.Duration) {
 
 // arm prepares the links for sleep, and reports false if one has input already.
 func (e *Engine) arm() bool {
-	for _, p := range e.ports {
+	for _, p := range e.polled {
 		if !p.link.Arm() {
 			return false
 		}

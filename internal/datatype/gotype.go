@@ -9,7 +9,7 @@ import (
 // to run on every send.
 func Check[T any]() error {
 	switch any((*T)(nil)).(type) {
-	case *byte, *float64, *int, *int64, *float32, *int32:
+	case *byte, *float64, *int, *float32: // more would compile to an indirect jump, which costs more
 		return nil
 	}
 	t := reflect.TypeFor[T]()
