@@ -23,7 +23,7 @@ static __always_inline void announce(const struct endpoint *to, struct verdicts 
 
 	if (!index)
 		count->other++;
-	else if (!is_bulk(*index) || !shortcut_open)
+	else if (!is_bulk(*index) || !shortcut_open())
 		ring(*index, count);
 }
 

@@ -26,6 +26,13 @@ type steerEndpoint struct {
 	Zero    uint16
 }
 
+type steerEntrance struct {
+	_           structs.HostLayout
+	MarkProgram uint32
+	SteerLink   uint32
+	RingLink    uint32
+}
+
 type steerVerdicts struct {
 	_          structs.HostLayout
 	Redirected uint64
@@ -38,15 +45,15 @@ type steerVerdicts struct {
 //
 // Used for safe lookups in a Collection or CollectionSpec.
 const (
-	steerMapBells        = "bells"
-	steerMapCounters     = "counters"
-	steerMapFastPorts    = "fast_ports"
-	steerMapPorts        = "ports"
-	steerMapSockets      = "sockets"
-	steerProgXmpiMark    = "xmpi_mark"
-	steerProgXmpiRing    = "xmpi_ring"
-	steerProgXmpiSteer   = "xmpi_steer"
-	steerVarShortcutOpen = "shortcut_open"
+	steerMapBells      = "bells"
+	steerMapCounters   = "counters"
+	steerMapEntrance   = "entrance"
+	steerMapFastPorts  = "fast_ports"
+	steerMapPorts      = "ports"
+	steerMapSockets    = "sockets"
+	steerProgXmpiMark  = "xmpi_mark"
+	steerProgXmpiRing  = "xmpi_ring"
+	steerProgXmpiSteer = "xmpi_steer"
 )
 
 // loadSteer returns the embedded CollectionSpec for steer.
@@ -102,6 +109,7 @@ type steerProgramSpecs struct {
 type steerMapSpecs struct {
 	Bells     *ebpf.MapSpec `ebpf:"bells"`
 	Counters  *ebpf.MapSpec `ebpf:"counters"`
+	Entrance  *ebpf.MapSpec `ebpf:"entrance"`
 	FastPorts *ebpf.MapSpec `ebpf:"fast_ports"`
 	Ports     *ebpf.MapSpec `ebpf:"ports"`
 	Sockets   *ebpf.MapSpec `ebpf:"sockets"`
@@ -111,7 +119,6 @@ type steerMapSpecs struct {
 //
 // It can be passed ebpf.CollectionSpec.Assign.
 type steerVariableSpecs struct {
-	ShortcutOpen *ebpf.VariableSpec `ebpf:"shortcut_open"`
 }
 
 // steerObjects contains all objects after they have been loaded into the kernel.
@@ -136,6 +143,7 @@ func (o *steerObjects) Close() error {
 type steerMaps struct {
 	Bells     *ebpf.Map `ebpf:"bells"`
 	Counters  *ebpf.Map `ebpf:"counters"`
+	Entrance  *ebpf.Map `ebpf:"entrance"`
 	FastPorts *ebpf.Map `ebpf:"fast_ports"`
 	Ports     *ebpf.Map `ebpf:"ports"`
 	Sockets   *ebpf.Map `ebpf:"sockets"`
@@ -145,6 +153,7 @@ func (m *steerMaps) Close() error {
 	return _SteerClose(
 		m.Bells,
 		m.Counters,
+		m.Entrance,
 		m.FastPorts,
 		m.Ports,
 		m.Sockets,
@@ -155,7 +164,6 @@ func (m *steerMaps) Close() error {
 //
 // It can be passed to loadSteerObjects or ebpf.CollectionSpec.LoadAndAssign.
 type steerVariables struct {
-	ShortcutOpen *ebpf.Variable `ebpf:"shortcut_open"`
 }
 
 // steerPrograms contains all programs after they have been loaded into the kernel.

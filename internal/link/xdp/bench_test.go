@@ -151,7 +151,6 @@ func BenchmarkSetUp(b *testing.B) {
 		var grant *xdp.Grant
 		var opened *xdp.Link
 		step("attach", func() (err error) { host, err = xdp.Attach(machine.Interfaces[0], bpf.Auto); return err })
-		step("shortcut", host.OpenShortcut)
 		step("grant", func() (err error) { grant, err = host.Grant(machine.Addrs[0], 0, 0); return err })
 		step("open", func() (err error) { opened, err = xdp.Open(grant, grant.Files(), link.Identity{}, 0, nil); return err })
 		step("close", opened.Close)
@@ -172,8 +171,10 @@ func BenchmarkBulkPassing(b *testing.B) {
 				switch program {
 				case "none":
 					require.NoError(b, j.Hosts[1].Close())
+				case "generic":
+					require.NoError(b, j.Hosts[0].Close())
 				case "shortcut":
-					j.openShortcuts()
+					awaitShortcut(b, j.Hosts[0], true)
 				}
 				from, to := j.listen(0, 0), j.listen(1, xdptest.BulkPort+1)
 				setOption(b, from, unix.UDP_SEGMENT, 1472)

@@ -100,12 +100,6 @@ func setOption(tb testing.TB, conn *net.UDPConn, option, value int) {
 	require.NoError(tb, raw.Control(func(fd uintptr) { require.NoError(tb, unix.SetsockoptInt(int(fd), unix.SOL_UDP, option, value)) }))
 }
 
-func (j job) openShortcuts() {
-	for i, host := range j.Hosts {
-		require.NoError(j.tb, j.Lab.Hosts[i].Do(host.OpenShortcut))
-	}
-}
-
 func (j job) port(host int, port uint16) netip.AddrPort {
 	return netip.AddrPortFrom(j.Lab.Hosts[host].Addrs[0], port)
 }

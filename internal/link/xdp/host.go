@@ -20,6 +20,7 @@ type Host struct {
 	steering *bpf.Steering
 	device   device
 	mode     bpf.Mode
+	lookout  *lookout // nil but on a veth in generic mode
 
 	mutex   sync.Mutex
 	granted int // queues below this are taken
@@ -71,6 +72,9 @@ func (h *Host) attach(mode bpf.Mode) error {
 		return errors.Join(err, steering.Close())
 	}
 	h.steering, h.mode = steering, mode
+	if mode == bpf.Generic && h.device.kind == "veth" {
+		h.lookout = startLookout(steering, h.device.index)
+	}
 	return nil
 }
 
@@ -108,15 +112,6 @@ func inspect(name string) (device, error) {
 	return d, nil
 }
 
-// OpenShortcut is bpf.Steering.OpenShortcut, for the hosts of a network that the caller built.
-// It does nothing but on veth in generic mode, and must run in the interface's namespace.
-func (h *Host) OpenShortcut() error {
-	if h.mode != bpf.Generic || h.device.kind != "veth" {
-		return nil
-	}
-	return h.steering.OpenShortcut(h.device.index)
-}
-
 // Mode returns the mode that the program really runs in.
 func (h *Host) Mode() bpf.Mode { return h.mode }
 
@@ -127,4 +122,9 @@ func (h *Host) Queues() int { return h.device.usable }
 func (h *Host) Counters() (bpf.Counters, error) { return h.steering.Counters() }
 
 // Close detaches the program. Links that are still open carry on through their kernel sockets.
-func (h *Host) Close() error { return h.steering.Close() }
+func (h *Host) Close() error {
+	if h.lookout != nil {
+		h.lookout.stop()
+	}
+	return h.steering.Close()
+}

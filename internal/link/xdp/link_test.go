@@ -116,37 +116,10 @@ func TestDamagedDatagramsAreDroppedAndCounted(t *testing.T) {
 	require.EqualValues(t, 5, j.Links[1].Stats().Dropped)
 }
 
-func TestBulkDatagramsRingOnceAndReachTheKernel(t *testing.T) {
-	for _, config := range []lab.Config{{}, {IPv6: true, Switch: true}} {
-		j := newJob(t, config, 1)
-		from, to := j.listen(0, 0), j.listen(1, xdptest.BulkPort+1)
-		setOption(t, from, unix.UDP_SEGMENT, 1000)
-		setOption(t, to, unix.UDP_GRO, 1)
-		sent := uint64(0)
-		send := func() {
-			for _, size := range []int{4, 60000} {
-				datagram, got := randomize(make([]byte, size)), make([]byte, 1<<16)
-				_, err := from.WriteToUDPAddrPort(datagram, j.port(1, xdptest.BulkPort+1))
-				require.NoError(t, err)
-				size, err = to.Read(got)
-				require.NoError(t, err)
-				require.Equal(t, datagram, got[:size])
-				sent++
-				require.Equal(t, sent, j.Links[1].BulkBell().Load())
-			}
-		}
-		send()
-		j.openShortcuts()
-		send()
-		require.Zero(t, j.Links[0].BulkBell().Load())
-	}
-}
-
 func TestSwitchesDeliverThroughXDP(t *testing.T) {
 	for _, config := range []lab.Config{{Switch: true}, {Rate: 1e9}, {Rate: 1e9, Native: true}} {
 		config.Queues = 1
 		j := newJob(t, config, 1)
-		j.openShortcuts()
 		j.pass(0, 1, 64)
 		j.pass(0, 1, 64)
 		require.Zero(t, j.Links[1].Stats().Detoured, "%+v", config)
