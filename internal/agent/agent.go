@@ -54,12 +54,15 @@ type Agent struct {
 	complete chan struct{} // closed when every rank has said Hello
 
 	network network
+	// turns bounds the ranks whose main links are on their way. Each gets a descriptor for every
+	// rank of the host, and those in transit count against the limit on open files.
+	turns chan struct{}
 }
 
 // Start returns an agent that waits for its ranks. It touches no interface until they ask.
 func Start(config Config) (*Agent, error) {
 	a := &Agent{config: config, secret: rand.Text(), members: map[int]*member{}, complete: make(chan struct{})}
-	a.network.settled = make(chan struct{})
+	a.network.settled, a.turns = make(chan struct{}), make(chan struct{}, 2)
 	err := a.ports.UnmarshalText([]byte(config.Ports))
 	if err != nil {
 		return nil, fmt.Errorf("--ports: %w", err)
@@ -88,6 +91,7 @@ func (a *Agent) Conn(rank int) *rpc.Conn {
 
 // Close detaches the XDP programs and releases what the agent holds.
 func (a *Agent) Close() {
-	a.listener.Close()
-	a.network.close()
+	if a.listener.Close() == nil { // the first time
+		a.network.close()
+	}
 }

@@ -75,7 +75,9 @@ func (a *Agent) grantSet() (set linkSet, err error) {
 
 func (a *Agent) open(rank int, main bool, device Device) (Links, []*os.File, error) {
 	n := &a.network
-	<-n.settled
+	if <-n.settled; main {
+		a.turns <- struct{}{}
+	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if !main {

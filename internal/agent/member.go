@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
@@ -106,6 +107,11 @@ func (a *Agent) admit(conn *rpc.Conn, rank int) {
 	}
 	var opened atomic.Bool
 	Open.HandleFiles(conn, func(d Device) (Links, []*os.File, error) { return a.open(rank, !opened.Swap(true), d) })
+	endTurn := sync.OnceFunc(func() { <-a.turns })
+	Opened.Handle(conn, func(rpc.None) (rpc.None, error) {
+		endTurn()
+		return rpc.None{}, nil
+	})
 	Leave.Handle(conn, func(stats Stats) (rpc.None, error) {
 		a.config.Observer.Reported(rank, stats)
 		return rpc.None{}, nil

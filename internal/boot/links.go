@@ -64,6 +64,9 @@ func (j *Job) openMainLinks() (err error) {
 	if err != nil {
 		return err
 	}
+	if _, err := agent.Opened.Call(j.agent, rpc.None{}); err != nil {
+		return err
+	}
 	return j.pmi.Put(numbered("rank", j.Rank), own)
 }
 

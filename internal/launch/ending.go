@@ -20,6 +20,8 @@ const (
 	answerLimit = 500 * time.Millisecond
 	// lastWords is how long output may hold up a job that a signal or the timeout has ended.
 	lastWords = 2 * time.Second
+	// lastFlush is how long each flush may take after that.
+	lastFlush = 200 * time.Millisecond
 )
 
 // ending is how far a job has come. Each step is taken once, in this order.
@@ -56,19 +58,7 @@ func (j *job) stop(signal syscall.Signal, grace time.Duration) {
 	}
 	j.broadcast(shepherd.Signal{Signal: signal})
 	j.broadcast(shepherd.Signal{Signal: syscall.SIGCONT})
-	if j.exited+j.unreachableRanks() == len(j.ranks) {
-		grace = 0
-	}
 	j.after(grace, j.finish)
-}
-
-func (j *job) unreachableRanks() (count int) {
-	for number, r := range j.ranks {
-		if !r.exited && j.hostOf(number).gone {
-			count++
-		}
-	}
-	return count
 }
 
 func (j *job) finish() {
@@ -87,6 +77,7 @@ func (j *job) finish() {
 
 // abandon stops waiting for hosts and for the reader of the output.
 func (j *job) abandon() {
+	j.blame(StatusTimeout, "timed out while its output waited for a reader")
 	j.abandoned = true
 	j.hangUp()
 }

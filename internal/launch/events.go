@@ -1,8 +1,10 @@
 package launch
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 
 	"github.com/xmpi-go/xmpi/internal/shepherd"
 )
@@ -28,10 +30,7 @@ func (j *job) handle(from *host, message any) {
 	case shepherd.InputTaken:
 		<-j.inputRoom
 	case shepherd.Notice:
-		if !j.noticed[m.Text] { // Alike hosts have alike troubles.
-			j.noticed[m.Text] = true
-			j.output.say(from.name + ": " + m.Text)
-		}
+		j.notice(from, m.Text)
 	case shepherd.Joined:
 		j.rankJoined(m.Rank)
 	case shepherd.Left:
@@ -39,13 +38,23 @@ func (j *job) handle(from *host, message any) {
 	case shepherd.Reported:
 		j.ranks[m.Rank].stats = &m.Stats
 	case shepherd.Answer:
-		j.ranks[m.Rank].answer = m.Text
+		j.ranks[m.Rank].answer = cmp.Or(m.Text, "is not waiting for any rank")
 	case shepherd.Failed:
 		j.fail(m.Failure.Status, fmt.Sprintf("%s %s", j.nameOf(m.Rank), m.Failure))
 	case shepherd.Exited:
 		j.rankExited(m)
 	case shepherd.Vanished:
 		j.rankVanished(m.Rank)
+	}
+}
+
+var numbers = regexp.MustCompile(`\d+`)
+
+// notice says each thing once. Alike hosts have troubles that differ only in their numbers.
+func (j *job) notice(from *host, text string) {
+	if kind := numbers.ReplaceAllString(text, ""); !j.noticed[kind] {
+		j.noticed[kind] = true
+		j.output.say(from.name + ": " + text)
 	}
 }
 
@@ -69,6 +78,11 @@ func (j *job) hostDisconnected(h *host, err error) {
 	case err == nil:
 	case h.connected:
 		j.fail(StatusLostHost, fmt.Sprintf("lost host %s: %v", h.name, err))
+		for rank := range j.ranks {
+			if j.hostOf(rank) == h {
+				j.rankGone(rank)
+			}
+		}
 	default:
 		j.fail(StatusLauncher, fmt.Sprintf("cannot start on %s: %v", h.name, err))
 	}

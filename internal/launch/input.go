@@ -1,10 +1,10 @@
 package launch
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -24,16 +24,21 @@ func (j *job) forwardInput(to *host) {
 		j.inputRoom <- struct{}{}
 		awaitInput()
 		n, err := os.Stdin.Read(buffer)
-		to.send(shepherd.Input{Data: append([]byte(nil), buffer[:n]...)})
-		if err == nil {
-			continue
-		}
-		// nohup leaves a standard input that cannot be read. Any other error has cut the data short.
-		if !errors.Is(err, io.EOF) && !errors.Is(err, syscall.EBADF) {
+		if err != nil && cutShort(err) {
 			j.timers <- func() { j.fail(StatusLauncher, "cannot read the job's input: "+err.Error()) }
+			return
 		}
-		return
+		if to.send(shepherd.Input{Data: bytes.Clone(buffer[:n])}); err != nil {
+			return
+		}
 	}
+}
+
+// cutShort tells lost data from the end of the input, which is also what the error of a closed
+// terminal means, or of the unreadable /dev/null that nohup leaves.
+func cutShort(err error) bool {
+	info, statErr := os.Stdin.Stat()
+	return !errors.Is(err, io.EOF) && statErr == nil && info.Mode()&os.ModeCharDevice == 0
 }
 
 // awaitInput keeps a job in the background from reading its terminal, which would stop it.

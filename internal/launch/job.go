@@ -138,7 +138,7 @@ func (j *job) flush(signals <-chan os.Signal) {
 		j.timers <- func() { flushed = true }
 	}()
 	if j.abandoned {
-		j.after(lastWords, func() { flushed = true })
+		j.after(lastFlush, func() { flushed = true })
 	}
 	wasAbandoned := j.abandoned
 	j.loopUntil(signals, func() bool { return flushed || j.abandoned != wasAbandoned })

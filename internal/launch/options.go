@@ -42,7 +42,7 @@ type Options struct {
 	Stats     bool
 	StatsJSON string
 
-	Timeout, StartTimeout, KillAfter time.Duration
+	Timeout, StartTimeout, InitTimeout, KillAfter time.Duration
 
 	Help, Version bool
 
@@ -88,6 +88,7 @@ func (o *Options) Flags() *flag.FlagSet {
 	f.StringVar(&o.StatsJSON, "stats-json", "", "write the same to `FILE` as JSON")
 	define("timeout", "end the job after this `TIME`, and say what each rank waits for", duration(&o.Timeout))
 	define("start-timeout", "give up on a host that has not answered in this `TIME` (default 20s)", duration(&o.StartTimeout))
+	define("init-timeout", "give up on a rank that keeps the others waiting in Init for this `TIME` (default 1m)", duration(&o.InitTimeout))
 	define("kill-after", "kill ranks that outlive a forwarded signal by this `TIME` (default 5s)", duration(&o.KillAfter))
 
 	define("lab", "run on `H` throw-away hosts within this machine", count(&o.Lab.Hosts, lab.MaxHosts))

@@ -16,7 +16,7 @@ import (
 // Parse reads a command line: flags and a program, and more of both after each ":". The flag
 // package cannot walk it alone, because -env and -genv take two words.
 func Parse(args []string) (*Options, error) {
-	o := &Options{StartTimeout: 20 * time.Second, KillAfter: 5 * time.Second}
+	o := &Options{StartTimeout: 20 * time.Second, InitTimeout: time.Minute, KillAfter: 5 * time.Second}
 	flags := o.Flags()
 	for more := true; more; {
 		var err error

@@ -11,8 +11,12 @@ import (
 	"github.com/xmpi-go/xmpi/internal/shepherd"
 )
 
-// slowInit is how long ranks wait in Init before the user is told for whom.
-const slowInit = 10 * time.Second
+const (
+	// slowInit is how long ranks wait in Init before the user is told for whom.
+	slowInit = 10 * time.Second
+	// initTick counts that time, so that none passes while the job is suspended.
+	initTick = 250 * time.Millisecond
+)
 
 // rank is what the launcher knows of one.
 type rank struct {
@@ -27,7 +31,7 @@ func (j *job) rankJoined(number int) {
 	}
 	j.ranks[number].joined = true
 	if j.joined++; j.joined == 1 {
-		j.after(slowInit, j.nameLatecomer)
+		j.awaitInit(j.joined, 0)
 	}
 	j.checkInit()
 }
@@ -38,15 +42,28 @@ func (j *job) checkInit() {
 	}
 }
 
-func (j *job) nameLatecomer() {
-	if late := slices.IndexFunc(j.ranks, func(r rank) bool { return !r.joined }); late >= 0 && !j.stopping {
-		j.output.say(fmt.Sprintf("%s has not called Init after %v; %d of %d ranks wait in it", j.nameOf(late), slowInit, j.joined, len(j.ranks)))
+// awaitInit watches for a rank that never comes. waited is the time since the last one did.
+func (j *job) awaitInit(joined int, waited time.Duration) {
+	late := slices.IndexFunc(j.ranks, func(r rank) bool { return !r.joined })
+	if late < 0 || j.stopping {
+		return
 	}
+	if joined < j.joined {
+		joined, waited = j.joined, 0
+	}
+	absence := fmt.Sprintf("has not called Init, in which %d of %d ranks have waited for %v", joined, len(j.ranks), waited)
+	if waited >= j.options.InitTimeout {
+		j.rankFailed(late, StatusLauncher, absence+" (--init-timeout)")
+		return
+	}
+	if waited == slowInit {
+		j.output.say(j.nameOf(late) + " " + absence)
+	}
+	j.after(initTick, func() { j.awaitInit(joined, waited+initTick) })
 }
 
 func (j *job) rankExited(exit shepherd.Exited) {
-	r := &j.ranks[exit.Rank]
-	r.exited = true
+	r := j.ranks[exit.Rank]
 	switch status, cause := describeExit(exit); {
 	case status != 0 && r.left:
 		// The others are past Finalize too and need nothing of it. They may be saving results.
@@ -59,6 +76,14 @@ func (j *job) rankExited(exit shepherd.Exited) {
 		j.neverJoined = exit.Rank
 		j.checkInit()
 	}
+	j.rankGone(exit.Rank)
+}
+
+func (j *job) rankGone(number int) {
+	if j.ranks[number].exited {
+		return
+	}
+	j.ranks[number].exited = true
 	if j.exited++; j.exited == len(j.ranks) {
 		j.finish()
 	}

@@ -24,25 +24,25 @@ const (
 	holdTicks   = 100 // until a line that others wait for is cut short
 )
 
-// Writer owns a goroutine that does all the writing, so that its callers never block.
+// Writer does all its writing on a goroutine, which lives while there is work, so that its callers
+// never block.
 type Writer struct {
 	mu    sync.Mutex
 	queue []func()
-	wake  chan struct{}
+	busy  bool // the goroutine is running
 
 	// These belong to the goroutine.
 	out     *bufio.Writer
 	failed  func(error)
 	waiting []*Source // those with bytes to write, the longest waiting first
-	open    *Source   // whose incomplete line the output ends in
-	held    int       // ticks for which others have waited for that line
+	ticking bool
+	open    *Source // whose incomplete line the output ends in
+	held    int     // ticks for which others have waited for that line
 }
 
 // New returns a Writer to out. It calls failed at the first error, and discards all that follows.
 func New(out io.Writer, failed func(error)) *Writer {
-	w := &Writer{wake: make(chan struct{}, 1), out: bufio.NewWriter(out), failed: failed}
-	go w.run()
-	return w
+	return &Writer{out: bufio.NewWriter(out), failed: failed}
 }
 
 // Flush returns when all that the sources were given is written, complete or not.
@@ -63,37 +63,34 @@ func (w *Writer) Flush() {
 
 func (w *Writer) do(work func()) {
 	w.mu.Lock()
-	w.queue = append(w.queue, work)
-	w.mu.Unlock()
-	select {
-	case w.wake <- struct{}{}:
-	default:
+	defer w.mu.Unlock()
+	if w.queue = append(w.queue, work); !w.busy {
+		w.busy = true
+		go w.run()
 	}
 }
 
 func (w *Writer) run() {
-	var next <-chan time.Time
-	for {
-		select {
-		case <-w.wake:
-		case <-next:
-			next = nil
-			w.age()
-		}
-		w.mu.Lock()
-		queue := w.queue
-		w.queue = nil
-		w.mu.Unlock()
+	for queue := w.take(); len(queue) > 0; queue = w.take() {
 		for _, work := range queue {
 			work()
 		}
-		if w.serve(); next == nil && len(w.waiting) > 0 {
-			next = time.After(tick)
+		if w.serve(); !w.ticking && len(w.waiting) > 0 {
+			w.ticking = true
+			time.AfterFunc(tick, func() { w.do(w.age) })
 		}
 	}
 }
 
+func (w *Writer) take() (queue []func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	queue, w.queue, w.busy = w.queue, nil, len(w.queue) > 0
+	return queue
+}
+
 func (w *Writer) age() {
+	w.ticking = false
 	for _, s := range w.waiting {
 		s.age++
 	}

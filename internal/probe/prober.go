@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -26,9 +27,17 @@ const (
 	patience = 7 * time.Second
 )
 
+// token stands for the job's key, which must not be sent to an address that may be a stranger's.
+type token [8]byte
+
+func tokenOf(key proto.JobKey) token {
+	digest := sha256.Sum256(fmt.Append(nil, "probe", key))
+	return token(digest[:])
+}
+
 // packet begins every probe, which may be padded, and is the whole of its answer.
 type packet struct {
-	Key    proto.JobKey
+	Token  token
 	Host   uint32 // the one asked: an address may be in use on several
 	Trial  uint32
 	Answer bool
@@ -49,7 +58,7 @@ type Prober struct {
 	Card    Card
 	sockets []*net.UDPConn // one for each endpoint
 
-	key     proto.JobKey
+	token   token
 	host    int
 	cards   []Card
 	trials  []*trial
@@ -126,7 +135,7 @@ func (p *Prober) serve(socket *net.UDPConn) {
 			return
 		}
 		var got packet
-		if _, err := binary.Decode(buffer[:n], binary.LittleEndian, &got); err != nil || got.Key != p.key {
+		if _, err := binary.Decode(buffer[:n], binary.LittleEndian, &got); err != nil || got.Token != p.token {
 			continue
 		}
 		if got.Answer {
@@ -166,7 +175,7 @@ func (p *Prober) repeat(open func(waited time.Duration) []*trial) {
 			return
 		}
 		for _, t := range trials {
-			transmit(p.sockets[t.from], packet{Key: p.key, Host: uint32(t.host), Trial: t.number}, t.size, t.to)
+			transmit(p.sockets[t.from], packet{Token: p.token, Host: uint32(t.host), Trial: t.number}, t.size, t.to)
 		}
 		for retry, due := time.After(pause), false; !due; {
 			select {

@@ -61,7 +61,7 @@ func Run() error {
 	if s.plan, ok = first.(Plan); !ok {
 		return fmt.Errorf("the launcher sent %T in place of a plan", first)
 	}
-	defer proc.Sweep(func(int, unix.WaitStatus) {})
+	defer s.sweep()
 	children := make(chan os.Signal, 1)
 	signal.Notify(children, syscall.SIGCHLD)
 	if err := s.start(); err != nil {
@@ -85,7 +85,7 @@ func (s *shepherd) loop(children <-chan os.Signal) {
 		close(drained)
 	}()
 
-	var sweep, done <-chan struct{}
+	var quiet, done <-chan struct{}
 	var lastCall <-chan time.Time
 	for sample := time.Tick(time.Second); ; {
 		select {
@@ -101,21 +101,29 @@ func (s *shepherd) loop(children <-chan os.Signal) {
 			}
 			if order == (Finish{}) {
 				s.signal(syscall.SIGKILL)
-				sweep, lastCall = drained, time.After(filterGrace)
+				quiet, lastCall = drained, time.After(filterGrace)
 			}
 			s.obey(order)
 			continue
 		case <-done:
 			s.launcher.Send(Done{})
 			return
-		case <-sweep:
+		case <-quiet:
 		case <-lastCall:
 		}
-		s.agent.Close()
-		proc.Sweep(s.reaped)
+		s.sweep()
 		s.launcher.Send(Swept{})
-		sweep, lastCall, done = nil, nil, drained
+		quiet, lastCall, done = nil, nil, drained
 	}
+}
+
+// sweep closes the agent first, because only that ends a helper which runs as root.
+func (s *shepherd) sweep() {
+	s.signal(syscall.SIGKILL)
+	if s.agent != nil {
+		s.agent.Close()
+	}
+	proc.Sweep(s.reaped)
 }
 
 func (s *shepherd) obey(order any) {

@@ -60,6 +60,9 @@ func (s *shepherd) start() error {
 		}
 		if err != nil {
 			s.launcher.Send(Failed{rank, agent.Failure{Status: statusOf(err), Reason: err.Error(), AtStart: true}})
+			for _, unborn := range config.Ranks[i:] {
+				s.launcher.Send(Exited{Rank: unborn})
+			}
 			break
 		}
 	}
