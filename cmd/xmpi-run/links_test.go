@@ -55,7 +55,7 @@ func TestRanksBeyondTheQueues(t *testing.T) {
 }
 
 func TestFurtherLinks(t *testing.T) {
-	require.Equal(t, []string{"udp", "udp"}, xmpiRun(t, "-n 2", rank, "device").ends(0).lines())
+	require.Equal(t, []string{"shm", "shm"}, xmpiRun(t, "-n 2", rank, "device").ends(0).lines())
 	labtest.Require(t)
 	require.Equal(t, []string{"udp", "udp"}, xmpiRun(t, "--lab 2", rank, "device").ends(0).lines())
 	require.Equal(t, []string{"xdp+udp", "xdp+udp"}, xmpiRun(t, "--lab 2 --lab-queues 2", rank, "device").ends(0).lines())

@@ -54,7 +54,7 @@ type Agent struct {
 	complete chan struct{} // closed when every rank has said Hello
 
 	network network
-	// turns bounds the ranks whose main links are on their way. Each gets a descriptor for every
+	// turns bounds the ranks whose links are on their way. Each gets a descriptor for every
 	// rank of the host, and those in transit count against the limit on open files.
 	turns chan struct{}
 }

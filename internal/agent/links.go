@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/xmpi-go/xmpi/internal/cpu"
 	"github.com/xmpi-go/xmpi/internal/grant"
@@ -73,11 +74,24 @@ func (a *Agent) grantSet() (set linkSet, err error) {
 	return set, nil
 }
 
+// takeTurn waits until links can be handed out. The turn lasts until they are received, but a rank
+// that is stopped or dead holds up the others for a second only.
+func (a *Agent) takeTurn(received <-chan struct{}) {
+	<-a.network.settled
+	a.turns <- struct{}{}
+	go func() {
+		select {
+		case <-received:
+			<-a.turns
+		case <-time.After(time.Second):
+			<-a.turns
+			<-received
+		}
+	}()
+}
+
 func (a *Agent) open(rank int, main bool, device Device) (Links, []*os.File, error) {
 	n := &a.network
-	if <-n.settled; main {
-		a.turns <- struct{}{}
-	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if !main {

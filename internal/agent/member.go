@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
@@ -106,10 +105,13 @@ func (a *Agent) admit(conn *rpc.Conn, rank int) {
 		Settle.Handle(conn, a.settle)
 	}
 	var opened atomic.Bool
-	Open.HandleFiles(conn, func(d Device) (Links, []*os.File, error) { return a.open(rank, !opened.Swap(true), d) })
-	endTurn := sync.OnceFunc(func() { <-a.turns })
+	received := make(chan struct{}, 1)
+	Open.HandleFiles(conn, func(d Device) (Links, []*os.File, error) {
+		a.takeTurn(received)
+		return a.open(rank, !opened.Swap(true), d)
+	})
 	Opened.Handle(conn, func(rpc.None) (rpc.None, error) {
-		endTurn()
+		received <- struct{}{}
 		return rpc.None{}, nil
 	})
 	Leave.Handle(conn, func(stats Stats) (rpc.None, error) {

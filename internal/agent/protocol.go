@@ -34,7 +34,7 @@ const (
 	// Open waits for Settle. A rank's first call gets its main links, and each later one a further
 	// set, for the Device that it names.
 	Open = rpc.Method[Device, Links]("open")
-	// Opened follows the first Open, and lets the next rank have its turn.
+	// Opened follows each Open, and lets the next rank have its turn.
 	Opened = rpc.Method[rpc.None, rpc.None]("opened")
 
 	Leave = rpc.Method[Stats, rpc.None]("leave")

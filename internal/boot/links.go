@@ -1,6 +1,7 @@
 package boot
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -64,16 +65,14 @@ func (j *Job) openMainLinks() (err error) {
 	if err != nil {
 		return err
 	}
-	if _, err := agent.Opened.Call(j.agent, rpc.None{}); err != nil {
-		return err
-	}
 	return j.pmi.Put(numbered("rank", j.Rank), own)
 }
 
 func (j *Job) open(id link.Identity, neighbours []int, cards cardSource) (crowded bool, links []link.Link, own card, err error) {
 	granted, files, err := agent.Open.CallFiles(j.agent, agent.Device{ID: uint64(id.Key), Neighbours: len(neighbours)})
-	if err != nil {
-		return false, nil, nil, err
+	if _, lost := agent.Opened.Call(j.agent, rpc.None{}); err != nil || lost != nil {
+		rpc.CloseAll(files)
+		return false, nil, nil, cmp.Or(err, lost)
 	}
 	own = card{}
 	for _, rail := range granted.Rails {
