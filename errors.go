@@ -4,13 +4,21 @@ import (
 	"errors"
 
 	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/coll"
 	"github.com/xmpi-go/xmpi/internal/datatype"
+	"github.com/xmpi-go/xmpi/internal/reduce"
 )
 
 // Errors wrap these. Test for them with errors.Is.
 var (
 	ErrRank     = errors.New("xmpi: invalid rank")
 	ErrTag      = errors.New("xmpi: invalid tag")
+	ErrRoot     = errors.New("xmpi: invalid root")
+	ErrComm     = errors.New("xmpi: invalid communicator")
+	ErrGroup    = errors.New("xmpi: invalid group")
+	ErrTopology = errors.New("xmpi: invalid topology")
+	ErrDims     = errors.New("xmpi: invalid dimensions")
+	ErrOp       = reduce.ErrOp
 	ErrArgument = datatype.ErrArgument
 	ErrCount    = datatype.ErrCount
 	ErrType     = datatype.ErrType
@@ -28,8 +36,12 @@ var (
 	ErrTruncated = core.ErrTruncated
 	// ErrSpoiled means that a pack callback of the sender failed.
 	ErrSpoiled = core.ErrSpoiled
+	// ErrAbandoned means that a collective needed a rank on which it failed or was cancelled.
+	ErrAbandoned = coll.ErrAbandoned
+	// ErrInPlace means that InPlace stands where it has no meaning, or that two buffers overlap.
+	ErrInPlace = errors.New("xmpi: invalid use of one buffer for data and result")
 	// ErrUnreachable means that no link reaches a rank.
 	ErrUnreachable = core.ErrUnreachable
-	// ErrFinalized means that the call came after Finalize, or was waiting then.
+	// ErrFinalized means that the call came after Finalize.
 	ErrFinalized = core.ErrClosed
 )

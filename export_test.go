@@ -1,11 +1,17 @@
 package xmpi
 
-import "github.com/xmpi-go/xmpi/internal/simjob"
+import (
+	"github.com/xmpi-go/xmpi/internal/coll"
+	"github.com/xmpi-go/xmpi/internal/simjob"
+)
 
 // SimulatedWorld is Init for a simulated rank.
 func SimulatedWorld(rank simjob.Rank) *Comm {
-	return newSession(rank.Engine, rank.Node.Network.Hosts()).world()
+	return newSession(&coll.Place{Engine: rank.Engine, Hosts: rank.Node.Network.Hosts()}).world()
 }
 
 // UnclaimedError returns what Finalize would say of freed requests.
 func (s *Session) UnclaimedError() error { return s.unclaimedError() }
+
+// Sibling is NewSession for a simulated rank.
+func (s *Session) Sibling() *Session { return newSession(s.place) }

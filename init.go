@@ -1,7 +1,6 @@
 package xmpi
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -12,8 +11,7 @@ import (
 // initial is the session of Init.
 var initial struct {
 	sync.Mutex
-	session   *Session
-	finalized bool
+	session *Session
 }
 
 // Init joins the job and returns the communicator of all its ranks. A process calls it once.
@@ -23,28 +21,24 @@ func Init() (*Comm, error) {
 	if initial.session != nil {
 		return nil, fmt.Errorf("%w: Init was called before", ErrState)
 	}
-	p, err := process.Join()
+	s, err := NewSession()
 	if err != nil {
 		return nil, err
 	}
-	initial.session = newSession(p.Engine, p.Job.Hosts)
-	return initial.session.world(), nil
+	s.initial, initial.session = true, s
+	return s.world(), nil
 }
 
 // Finalize delivers all that this rank has sent, and returns when every rank has called it. Its
 // error includes those of requests that were freed before they failed.
 func Finalize() error {
 	initial.Lock()
-	defer initial.Unlock()
-	if initial.session == nil || initial.finalized {
-		return fmt.Errorf("%w: Finalize needs one Init before it", ErrState)
+	s := initial.session
+	initial.Unlock()
+	if s == nil {
+		return fmt.Errorf("%w: Finalize needs an Init before it", ErrState)
 	}
-	initial.finalized = true
-	p, err := process.Join()
-	if err != nil {
-		return err
-	}
-	return errors.Join(p.Leave(), initial.session.unclaimedError())
+	return s.Finalize()
 }
 
 // Abort ends every rank of the job. The launcher prints the reason and exits with status.

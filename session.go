@@ -1,30 +1,56 @@
 package xmpi
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"sync/atomic"
 
 	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/coll"
 	"github.com/xmpi-go/xmpi/internal/group"
+	"github.com/xmpi-go/xmpi/internal/process"
 )
 
-// Session is an instance of xmpi, which owns communicators and their requests.
+// Session is an instance of xmpi, which owns communicators and their requests. A process may
+// have many, together or one after another; Init opens one of them.
 type Session struct {
-	engine *core.Engine
-	hosts  []int // for each rank of the job, the number of its host
+	engine    *core.Engine
+	hosts     []int // for each rank of the job, the number of its host
+	place     *coll.Place
+	process   *process.Process // nil in a simulation
+	initial   bool             // it is Init's
+	finalized atomic.Bool
 
 	// The engine's lock guards the rest.
 	batch      []Request // allocated together, and handed out one by one
 	used       int
 	sent       *Request // stands for every send that completed at once
 	sendBuffer *sendBuffer
-	unclaimed  []error // of freed requests
+	unclaimed  []error                   // of freed requests
+	farewells  map[*coll.Comm]*coll.Comm // for each communicator made from a group, Finalize's own
 }
 
 // maxUnclaimed bounds Session.unclaimed.
 const maxUnclaimed = 16
 
-func newSession(engine *core.Engine, hosts []int) *Session {
-	s := &Session{engine: engine, hosts: hosts}
+// NewSession opens a session. A process's first, or its Init, joins the job and waits until every
+// rank does; later ones wait for nobody.
+func NewSession() (*Session, error) {
+	p, err := process.Join()
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Open(); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrState, err)
+	}
+	s := newSession(p.Place)
+	s.process = p
+	return s, nil
+}
+
+func newSession(place *coll.Place) *Session {
+	s := &Session{engine: place.Engine, hosts: place.Hosts, place: place, farewells: map[*coll.Comm]*coll.Comm{}}
 	s.sent = &Request{session: s}
 	return s
 }
@@ -32,9 +58,73 @@ func newSession(engine *core.Engine, hosts []int) *Session {
 // worldContext is the context of Init's communicator.
 const worldContext = 2
 
-func (s *Session) world() *Comm {
-	everyone := group.First(s.engine.Size())
-	return &Comm{session: s, engine: s.engine, context: worldContext, local: everyone, peers: everyone, rank: s.engine.Rank()}
+func (s *Session) world() *Comm { return s.newComm(worldContext, s.WorldGroup().members, nil) }
+
+// WorldGroup returns the group of all the job's ranks: MPI's process set mpi://WORLD.
+func (s *Session) WorldGroup() Group { return Group{s, group.First(s.engine.Size())} }
+
+// SelfGroup returns the group of this rank alone: MPI's process set mpi://SELF.
+func (s *Session) SelfGroup() Group { return Group{s, group.Of([]int{s.engine.Rank()})} }
+
+// Self returns a new communicator of this rank alone.
+func (s *Session) Self() *Comm {
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	return s.newComm(s.place.Invent(), s.SelfGroup().members, nil)
+}
+
+// Finalize ends the session, and delivers all that it has sent. It returns when the other ranks of
+// its communicators have begun to end theirs. Its error includes those of requests that were freed
+// before they failed. A process must not exit with a session open.
+func (s *Session) Finalize() error {
+	if s.finalized.Swap(true) {
+		return fmt.Errorf("%w: Finalize was called before", ErrState)
+	}
+	err := s.bidFarewell()
+	if s.initial {
+		err = errors.Join(err, s.process.Synchronize())
+	}
+	if s.process != nil {
+		err = errors.Join(err, s.process.Close(s.initial))
+	}
+	return errors.Join(err, s.unclaimedError())
+}
+
+// bidFarewell runs its barriers all at once, since ranks need not agree on an order.
+func (s *Session) bidFarewell() (err error) {
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	barriers := make([]core.Request, 0, len(s.farewells))
+	for _, c := range s.farewells {
+		barriers = barriers[:len(barriers)+1]
+		schedule := c.Plan()
+		schedule.Barrier()
+		schedule.Start(&barriers[len(barriers)-1])
+	}
+	for i := range barriers {
+		err = errors.Join(err, s.engine.Wait(context.Background(), &barriers[i]), barriers[i].Status.Err)
+	}
+	clear(s.farewells)
+	return err
+}
+
+// connect has Finalize wait for a new communicator's ranks. The caller holds the engine's lock.
+func (s *Session) connect(c *Comm) *Comm {
+	s.farewells[c.coll] = c.coll.Dup()
+	return c
+}
+
+func (s *Session) disconnect(c *coll.Comm) {
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	delete(s.farewells, c)
+}
+
+func (s *Session) usable() error {
+	if s.finalized.Load() {
+		return ErrFinalized
+	}
+	return nil
 }
 
 // keepError holds the error of an operation that nobody waits for, until Finalize.

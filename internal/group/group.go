@@ -20,11 +20,16 @@ func First(n int) *Group { return &Group{size: n} }
 
 // Of returns the group of the given job ranks, which are distinct.
 func Of(jobRanks []int) *Group {
-	g := &Group{size: len(jobRanks), members: make([]int32, len(jobRanks))}
+	return Generate(len(jobRanks), func(member int) int { return jobRanks[member] })
+}
+
+// Generate is Of for job ranks that a function gives.
+func Generate(size int, jobRank func(member int) int) *Group {
+	g := &Group{size: size, members: make([]int32, size)}
 	inOrder := true
-	for i, rank := range jobRanks {
-		g.members[i] = int32(rank)
-		inOrder = inOrder && rank == i
+	for i := range g.members {
+		g.members[i] = int32(jobRank(i))
+		inOrder = inOrder && int(g.members[i]) == i
 	}
 	if inOrder {
 		g.members = nil

@@ -27,6 +27,7 @@ type rank struct {
 
 func (j *job) rankJoined(number int) {
 	if j.ranks[number].joined {
+		j.ranks[number].left = false // it has opened a session after finalizing its last
 		return
 	}
 	j.ranks[number].joined = true

@@ -73,6 +73,18 @@ func (c *Client) Finalize() error {
 	return err
 }
 
+// Pause is Finalize, but keeps the connection for Resume. Only Server allows for that.
+func (c *Client) Pause() error {
+	_, err := c.request("cmd=finalize")
+	return err
+}
+
+// Resume undoes Pause.
+func (c *Client) Resume() error {
+	_, err := c.request("cmd=init pmi_version=1 pmi_subversion=1")
+	return err
+}
+
 // Abort asks the launcher to end the job with that status.
 func (c *Client) Abort(status int) error {
 	return c.write("cmd=abort exitcode=" + strconv.Itoa(status))

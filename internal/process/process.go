@@ -3,8 +3,6 @@
 package process
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -12,6 +10,7 @@ import (
 
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/boot"
+	"github.com/xmpi-go/xmpi/internal/coll"
 )
 
 // ThresholdsVariable names the environment variable that core.ParseOverrides reads.
@@ -21,9 +20,12 @@ const ThresholdsVariable = "XMPI_THRESHOLDS"
 type Process struct {
 	Job       *boot.Job
 	Engine    *core.Engine
+	Place     *coll.Place
 	Overrides core.Overrides
 	// Counters go to --stats. The engine's lock guards them.
 	Counters map[string]uint64
+
+	sessions
 }
 
 // Join joins the job on the first call, and returns the same on every other.
@@ -40,7 +42,7 @@ var Join = sync.OnceValues(func() (*Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("xmpi: %w", err)
 	}
-	p := &Process{Job: job, Engine: engine, Overrides: overrides, Counters: map[string]uint64{}}
+	p := &Process{Job: job, Engine: engine, Place: &coll.Place{Engine: engine, Hosts: job.Hosts}, Overrides: overrides, Counters: map[string]uint64{}}
 	job.OnQuery(p.describe)
 	return p, nil
 })
@@ -54,19 +56,4 @@ func (p *Process) describe() string {
 		pending = append(pending[:shown], fmt.Sprintf("%d more", len(pending)-shown))
 	}
 	return strings.Join(pending, "; ")
-}
-
-// Leave delivers all that was sent, waits until every rank leaves too, and closes the engine.
-func (p *Process) Leave() error {
-	e := p.Engine
-	e.Lock()
-	err := e.Drain(context.Background())
-	e.Unlock()
-	// Meanwhile the engine's helper answers the peers whose last acknowledgement was lost. The
-	// barrier is out of band because one made of messages would have a last acknowledgement too.
-	err = errors.Join(err, p.Job.Barrier())
-	e.Lock()
-	reports := e.Reports()
-	e.Unlock()
-	return errors.Join(err, e.Close(), p.Job.Leave(reports, p.Counters))
 }

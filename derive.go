@@ -1,0 +1,148 @@
+package xmpi
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/xmpi-go/xmpi/internal/coll"
+	"github.com/xmpi-go/xmpi/internal/group"
+)
+
+// Every call here is collective. Those that take no context send nothing, and so never wait.
+
+// Dup returns a communicator with the same ranks and topology, and messages of its own.
+func (c *Comm) Dup() (*Comm, error) {
+	if err := c.usable(); err != nil {
+		return nil, err
+	}
+	c.engine.Lock()
+	defer c.engine.Unlock()
+	dup := c.session.wrap(c.coll.Dup())
+	dup.topology = c.topology
+	return dup, nil
+}
+
+// derive returns the communicator of a group, or nil if this rank is not in it.
+func (c *Comm) derive(members *group.Group) *Comm {
+	c.engine.Lock()
+	defer c.engine.Unlock()
+	context := c.coll.Derive()
+	if !members.Has(c.engine.Rank()) {
+		return nil
+	}
+	return c.session.newComm(context, members, nil)
+}
+
+// Split returns the communicator of the ranks that give the same color, in the order of their keys
+// and then of their ranks; nil for the color Undefined. An intercommunicator splits into
+// intercommunicators, and a color that only one side gives yields nil.
+func (c *Comm) Split(ctx context.Context, color, key int) (*Comm, error) {
+	if color < 0 && color != Undefined {
+		return nil, fmt.Errorf("%w: color %d is negative", ErrArgument, color)
+	}
+	type choice struct{ color, key int }
+	context, choices, err := poll(ctx, c, choice{color, key})
+	if err != nil || color == Undefined {
+		return nil, err
+	}
+	pick := func(g *group.Group) *group.Group {
+		ranks := slices.DeleteFunc(g.JobRanks(), func(rank int) bool { return choices(rank).color != color })
+		slices.SortStableFunc(ranks, func(a, b int) int { return cmp.Compare(choices(a).key, choices(b).key) })
+		return group.Of(ranks)
+	}
+	if !c.IsInter() {
+		return c.session.newComm(context, pick(c.local), nil), nil
+	}
+	if remote := pick(c.peers); remote.Size() > 0 {
+		return c.session.newComm(context, pick(c.local), remote), nil
+	}
+	return nil, nil
+}
+
+// SplitByHost is Split with the host as the color. Its ranks can share memory.
+func (c *Comm) SplitByHost(ctx context.Context, key int) (*Comm, error) {
+	return c.Split(ctx, c.Host(), key)
+}
+
+// poll derives a context, and learns a value from each rank of both groups, by its rank in the job.
+func poll[T any](ctx context.Context, c *Comm, mine T) (context uint64, of func(jobRank int) T, err error) {
+	if err := c.usable(); err != nil {
+		return 0, nil, err
+	}
+	c.engine.Lock()
+	defer c.engine.Unlock()
+	context, everyone := c.coll.Derive(), c.coll
+	if c.IsInter() {
+		everyone = c.session.place.NewComm(c.coll.Derive(), c.bothGroups(c.comesFirst()), nil)
+	}
+	values, err := coll.Allgather(ctx, everyone, mine)
+	return context, func(jobRank int) T { return values[everyone.Group().Member(jobRank)] }, err
+}
+
+// Create returns the communicator of a group of this one's ranks; nil for a rank that is not in it.
+// Ranks may give different groups if those are disjoint. In an intercommunicator each side gives a
+// group of its own ranks, and the result joins the two.
+func (c *Comm) Create(ctx context.Context, g Group) (*Comm, error) {
+	if err := cmp.Or(c.usable(), c.checkSubgroup(g)); err != nil {
+		return nil, err
+	}
+	switch {
+	case !c.IsInter():
+		return c.derive(g.ranks()), nil
+	case g.Rank() == Undefined:
+		return c.Split(ctx, Undefined, 0)
+	}
+	return c.Split(ctx, 0, g.Rank())
+}
+
+func (c *Comm) checkSubgroup(g Group) error {
+	if !c.local.Contains(g.ranks()) {
+		return fmt.Errorf("%w: it has ranks that the communicator has not", ErrGroup)
+	}
+	return nil
+}
+
+// CreateGroup is Create, but collective over the group alone. The tag tells apart calls that are
+// made at the same time.
+func (c *Comm) CreateGroup(ctx context.Context, g Group, tag int) (*Comm, error) {
+	if err := cmp.Or(c.usableIntra("CreateGroup"), checkTag(tag), c.checkSubgroup(g)); err != nil || g.Rank() == Undefined {
+		return nil, err
+	}
+	c.engine.Lock()
+	defer c.engine.Unlock()
+	return c.session.meet(ctx, g.members, "create group", c.context, uint64(tag))
+}
+
+// NewComm returns the communicator of a group; nil for a rank that is not in it. It is collective
+// over the group, whose ranks give the same name. That tells apart calls made at the same time.
+func (s *Session) NewComm(ctx context.Context, g Group, name string) (*Comm, error) {
+	if err := s.usable(); err != nil || g.Rank() == Undefined {
+		return nil, err
+	}
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	c, err := s.meet(ctx, g.members, name)
+	if err != nil {
+		return nil, err
+	}
+	return s.connect(c), nil
+}
+
+// meet makes a communicator for ranks that share no count of calls. The first invents its context,
+// and tells the others where they have agreed to listen. The caller holds the engine's lock.
+func (s *Session) meet(ctx context.Context, members *group.Group, name string, numbers ...uint64) (*Comm, error) {
+	context := []uint64{s.place.Invent()}
+	if err := coll.Bcast(ctx, s.meetingPlace(members, name, numbers...), context, 0); err != nil {
+		return nil, err
+	}
+	return s.newComm(context[0], members, nil), nil
+}
+
+func (s *Session) meetingPlace(members *group.Group, name string, numbers ...uint64) *coll.Comm {
+	for _, rank := range members.JobRanks() {
+		numbers = append(numbers, uint64(rank))
+	}
+	return s.place.NewComm(coll.Hash(name, append(numbers, uint64(members.Size()))...), members, nil)
+}

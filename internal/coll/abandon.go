@@ -1,0 +1,70 @@
+package coll
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/datatype"
+)
+
+// A schedule that has failed still sends and receives as many messages as its peers count on, but
+// with none of the caller's memory and without waiting. Its sends are spoiled, which fails the ranks
+// that depend on them in turn, and its receives throw away what comes. So nobody hangs, no message
+// is left behind, and the next collective finds the communicator as it should be.
+
+// ErrAbandoned is the error of the ranks that needed one whose collective failed.
+var ErrAbandoned = errors.New("xmpi: another rank abandoned the collective")
+
+var spoiled, _ = datatype.Callbacks(1, func(int, []byte) error { return ErrAbandoned }, nil)
+
+// fail abandons the schedule, unless err is nil or an earlier error did.
+func (s *Schedule) fail(err error) {
+	if err != nil && s.err == nil {
+		s.abandon(err)
+	}
+}
+
+func (s *Schedule) abandon(err error) {
+	s.err = err
+	for i := range s.next {
+		if r := s.steps[i].request; r != nil && !r.Done() {
+			s.place.Engine.Cancel(r)
+		}
+	}
+}
+
+// mishap deals with a transfer that did not end as planned.
+func (s *Schedule) mishap(step *step, status *core.Status) {
+	signal := step.kind == receiving && step.data.Size == 0
+	switch {
+	case status.Cancelled:
+		s.excuse(step)
+	case errors.Is(status.Err, core.ErrSpoiled), signal && errors.Is(status.Err, core.ErrTruncated):
+		s.fail(ErrAbandoned)
+	case status.Err != nil:
+		s.fail(status.Err)
+	default:
+		s.fail(fmt.Errorf("%w: ranks disagree on the size of a collective: rank %d of the job sent %d bytes where %d were due",
+			datatype.ErrCount, step.peer, status.Size, step.data.Size))
+	}
+}
+
+// excuse stands in for a step of a schedule that has failed.
+func (s *Schedule) excuse(step *step) {
+	if step.kind != sending && step.kind != receiving {
+		return
+	}
+	e := s.place.Engine
+	r := e.NewRequest()
+	if step.kind == sending {
+		e.Send(r, int(step.peer), s.context, s.tag, spoiled, core.Standard)
+	} else {
+		e.Recv(r, int(step.peer), s.context, s.tag, Buffer{})
+	}
+	e.Then(r, (*recycler)(s.place))
+}
+
+type recycler Place
+
+func (p *recycler) Continue(r *core.Request) { p.Engine.Recycle(r) }

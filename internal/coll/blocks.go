@@ -1,0 +1,78 @@
+package coll
+
+// Blocks is one buffer for each rank or neighbour. Whether they are Even or Listed is part of a
+// call, on which all ranks agree.
+type Blocks struct {
+	whole  Buffer
+	each   int
+	list   []Buffer
+	listed bool
+}
+
+// Even returns a buffer cut into n blocks of one size.
+func Even(whole Buffer, n int) Blocks { return Blocks{whole: whole, each: whole.Size / max(n, 1)} }
+
+// Listed returns blocks of any sizes. The list is not used after the collective is planned.
+func Listed(list []Buffer) Blocks { return Blocks{list: list, listed: true} }
+
+func (b *Blocks) at(i int) Buffer {
+	if b.listed {
+		return b.list[i]
+	}
+	return b.whole.Slice(i*b.each, b.each)
+}
+
+func (b *Blocks) size(i int) int {
+	if b.listed {
+		return b.list[i].Size
+	}
+	return b.each
+}
+
+// cutLike cuts a buffer into blocks of the same sizes as others, one for each rank of this group.
+func (s *Schedule) cutLike(whole Buffer, like Blocks) Blocks {
+	if !like.listed {
+		return Even(whole, s.Size())
+	}
+	list, at := s.List(s.Size()), 0
+	for i := range list {
+		list[i] = whole.Slice(at, like.size(i))
+		at += like.size(i)
+	}
+	return Listed(list)
+}
+
+// Both ends know when a block is empty, and then there is no message.
+
+func (s *Schedule) sendBlock(to int, block Buffer) {
+	if block.Size > 0 {
+		s.send(to, block)
+	}
+}
+
+func (s *Schedule) recvBlock(from int, block Buffer) {
+	if block.Size > 0 {
+		s.recv(from, block)
+	}
+}
+
+// sendRun and recvRun move size bytes of a ring from an offset on; as two messages where they wrap.
+
+func (s *Schedule) sendRun(to int, ring Buffer, at, size int) {
+	first := min(size, ring.Size-at)
+	s.sendBlock(to, ring.Slice(at, first))
+	s.sendBlock(to, ring.Slice(0, size-first))
+}
+
+func (s *Schedule) recvRun(from int, ring Buffer, at, size int) {
+	first := min(size, ring.Size-at)
+	s.recvBlock(from, ring.Slice(at, first))
+	s.recvBlock(from, ring.Slice(0, size-first))
+}
+
+// rotate copies src from an offset on, and then its start, to dst.
+func (s *Schedule) rotate(dst, src Buffer, by int) {
+	rest := src.Size - by
+	s.copy(dst.Slice(0, rest), src.Slice(by, rest))
+	s.copy(dst.Slice(rest, by), src.Slice(0, by))
+}

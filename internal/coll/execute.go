@@ -1,0 +1,175 @@
+package coll
+
+import (
+	"context"
+
+	"github.com/xmpi-go/xmpi/core"
+)
+
+// persistentTag sets the tags of persistent collectives apart: they outlive any number of others.
+const persistentTag = 1 << 30
+
+// execution is how far a schedule has got.
+type execution struct {
+	tag     int
+	next    int // the step to take
+	awaited int // the first step that the current wait has not seen complete
+	err     error
+
+	whole *core.Request // completes with a schedule that runs in the background
+	kept  bool
+}
+
+// Run runs the schedule to its end, and gives it up. If ctx ends first, this rank abandons the
+// collective. Either way none of the caller's memory is in use on return.
+func (s *Schedule) Run(ctx context.Context) error {
+	e := s.place.Engine
+	s.seal(s.nextTag())
+	if err := ctx.Err(); err != nil {
+		s.fail(err)
+	}
+	for {
+		blocker := s.advance()
+		if s.next == len(s.steps) {
+			break
+		}
+		if blocker == nil {
+			s.combineUnlocked()
+			continue
+		}
+		if s.err != nil {
+			if err := e.Wait(context.WithoutCancel(ctx), blocker); err != nil {
+				return s.err // the engine has closed, and touches no memory any more
+			}
+		} else if err := e.Wait(ctx, blocker); err != nil {
+			s.fail(err)
+		}
+	}
+	e.Flush()
+	err := s.err
+	s.recycle()
+	return err
+}
+
+// Start starts the schedule, and gives it up. It advances whenever the engine does, and its end
+// completes r.
+func (s *Schedule) Start(r *core.Request) {
+	s.seal(s.nextTag())
+	s.start(r)
+}
+
+// Persist returns a function that is Start, and can be called again after each completion. Ranks
+// call Persist in the order of their other collectives, but may start in any order.
+func (s *Schedule) Persist() (start func(*core.Request)) {
+	s.persistent++
+	s.seal(int(s.persistent%persistentTag) | persistentTag)
+	s.kept = true
+	return s.start
+}
+
+func (c *Comm) nextTag() int {
+	c.calls++
+	return int(c.calls % persistentTag)
+}
+
+func (s *Schedule) seal(tag int) {
+	s.await(0)
+	s.tag, s.next, s.err = tag, 0, nil
+}
+
+func (s *Schedule) start(r *core.Request) {
+	e := s.place.Engine
+	r.Start()
+	s.whole, s.next, s.err = r, 0, nil
+	s.Continue(nil)
+	e.Flush()
+}
+
+// Continue takes a schedule in the background as far as it can go.
+func (s *Schedule) Continue(*core.Request) {
+	e := s.place.Engine
+	switch blocker := s.advance(); {
+	case blocker != nil:
+		e.Then(blocker, s)
+	case s.next < len(s.steps):
+		e.Defer(func() {
+			e.Lock()
+			s.combineUnlocked()
+			s.Continue(nil)
+			e.Flush()
+			e.Unlock()
+		})
+	default:
+		s.whole.Status.Err = s.err
+		e.Complete(s.whole)
+		if !s.kept {
+			s.recycle()
+		}
+	}
+}
+
+// advance takes steps until it has to wait for the request that it returns, until the next calls a
+// function of the application, or to the end.
+func (s *Schedule) advance() (blocker *core.Request) {
+	e := s.place.Engine
+	for ; s.next < len(s.steps); s.next++ {
+		step := &s.steps[s.next]
+		switch {
+		case step.kind == awaiting:
+			if blocker := s.collect(step.x, step.y); blocker != nil {
+				return blocker
+			}
+		case s.err != nil:
+			s.excuse(step)
+		case step.kind == sending:
+			step.request = e.NewRequest()
+			e.Send(step.request, int(step.peer), s.context, s.tag, step.data, core.Standard)
+		case step.kind == receiving:
+			step.request = e.NewRequest()
+			e.Recv(step.request, int(step.peer), s.context, s.tag, step.data)
+		case step.kind == moving:
+			s.fail(step.move(step))
+		case s.reduction.user:
+			e.Flush()
+			return nil
+		default:
+			e.Flush() // what was sent travels meanwhile
+			s.fail(s.reduction.Apply(&step.data, &step.a, &step.b))
+		}
+	}
+	return nil
+}
+
+// collect takes in the transfers among some steps, or returns the first that is still under way.
+func (s *Schedule) collect(from, to int) (blocker *core.Request) {
+	for i := max(from, s.awaited); i < to; i++ {
+		step := &s.steps[i]
+		r := step.request
+		if r == nil {
+			continue
+		}
+		if !r.Done() {
+			s.awaited = i
+			return r
+		}
+		step.request = nil
+		if status := &r.Status; status.Err != nil || status.Cancelled || step.kind == receiving && status.Size != step.data.Size {
+			s.mishap(step, status)
+		}
+		s.place.Engine.Recycle(r)
+	}
+	s.awaited = 0
+	return nil
+}
+
+// combineUnlocked takes a step that calls the application, which may call xmpi.
+func (s *Schedule) combineUnlocked() {
+	s.fail(s.applyUnlocked(&s.steps[s.next]))
+	s.next++
+}
+
+func (s *Schedule) applyUnlocked(step *step) error {
+	s.place.Engine.Unlock()
+	defer s.place.Engine.Lock()
+	return s.reduction.Apply(&step.data, &step.a, &step.b)
+}

@@ -1,0 +1,154 @@
+package coll
+
+// In a long reduction each rank combines one share of the vector, for which every other sends it
+// an operand. That moves the least bytes for any number of ranks, and keeps the operands in order.
+// The vector goes slab by slab, so that scratch memory stays small and in cache, and one slab
+// travels while the one before it is combined.
+
+// pieceSize returns the most that one of n ranks combines of a slab.
+func (r Reduction) pieceSize(n int) int { return r.whole(min(max(slabSize/n, minShare), maxPiece)) }
+
+// operands is the pieces that arrive for one share of one slab.
+type operands struct {
+	inbox    Buffer // room for all but this rank's
+	received int    // the step that receives the first
+}
+
+func (o *operands) piece(all team, rank, size int) (Buffer, int) {
+	i := rank
+	if rank > all.me {
+		i--
+	}
+	return o.inbox.Slice(i*size, size), o.received + i
+}
+
+// trade sends each other rank its share of a slab, and receives their operands for this rank's.
+func (s *Schedule) trade(all team, o *operands, share func(rank int) Buffer) {
+	n, size := all.Size(), share(all.me).Size
+	for i := 1; i < n; i++ {
+		if to := wrap(all.me+i, n); share(to).Size > 0 {
+			s.send(all.JobRank(to), share(to))
+		}
+	}
+	o.received = s.mark()
+	for from := range n {
+		if from != all.me && size > 0 {
+			piece, _ := o.piece(all, from, size)
+			s.recv(all.JobRank(from), piece)
+		}
+	}
+}
+
+// total combines the operands of a trade, and this rank's own, into result. There are at least two.
+func (s *Schedule) total(all team, o *operands, own, result Buffer) {
+	if own.Size == 0 {
+		return
+	}
+	var sum Buffer
+	for rank := range all.Size() {
+		operand := own
+		if rank != all.me {
+			var step int
+			operand, step = o.piece(all, rank, own.Size)
+			s.awaitRange(step, step+1)
+		}
+		if rank > 0 {
+			into := o.inbox.Slice(0, own.Size)
+			if rank == all.Size()-1 {
+				into = result
+			}
+			s.combine(into, sum, operand)
+			operand = into
+		}
+		sum = operand
+	}
+}
+
+// inboxes returns the room for the two slabs that are under way.
+func (s *Schedule) inboxes(n, piece, slabs int) (o [2]operands) {
+	for i := range min(slabs, 2) {
+		o[i].inbox = s.scratch((n - 1) * piece)
+	}
+	return o
+}
+
+// shareOut is an allreduce among two ranks or more. If there is a further team, each share is also
+// reduced among that before it is handed round.
+func (s *Schedule) shareOut(all, further team, data, result Buffer) {
+	r, n := s.reduction, all.Size()
+	slabs := segments(data.Size, n*r.pieceSize(n))
+	share := func(vector Buffer, slab, rank int) Buffer { return r.share(r.share(vector, slab, slabs), rank, n) }
+	inboxes := s.inboxes(n, r.whole(data.Size/(n*slabs))+r.kernel.ElementSize(), slabs)
+	trade := func(slab int) {
+		s.trade(all, &inboxes[slab%2], func(rank int) Buffer { return share(data, slab, rank) })
+	}
+	trade(0)
+	for slab := range slabs {
+		if slab+1 < slabs {
+			trade(slab + 1)
+		}
+		// In place this overwrites what trade sends, but only once the peer has had all of it.
+		for from := range n {
+			if theirs := share(result, slab, from); from != all.me && theirs.Size > 0 {
+				s.recv(all.JobRank(from), theirs)
+			}
+		}
+		mine := share(result, slab, all.me)
+		if mine.Size == 0 {
+			continue
+		}
+		s.total(all, &inboxes[slab%2], share(data, slab, all.me), mine)
+		if further.Group != nil {
+			s.allreduceAmong(further, mine, mine)
+		}
+		for i := 1; i < n; i++ {
+			s.send(all.JobRank(wrap(all.me+i, n)), mine)
+		}
+	}
+}
+
+// ReduceScatter plans a reduction of which each rank gets one block. data holds the blocks one
+// after another, and blocks gives only their sizes. With inPlace, result is the start of data.
+func (s *Schedule) ReduceScatter(data, result Buffer, blocks Blocks, r Reduction, inPlace bool) {
+	s.reduction = r
+	n := s.Size()
+	switch {
+	case data.Size == 0:
+	case s.remote != nil || n == 1 || n > maxDirect && data.Size < minShare*n:
+		sum := s.reduceToFirst(data)
+		if s.remote != nil && s.local.me == 0 {
+			ours := sum
+			sum = s.scratch(data.Size)
+			s.swap(s.remote.JobRank(0), ours, sum)
+		}
+		if s.local.me == 0 {
+			blocks = s.cutLike(sum, blocks)
+		}
+		s.scatter(blocks, result, 0, false)
+	case inPlace && result.Size > 0:
+		sum := s.scratch(result.Size)
+		s.reduceBlocks(s.cutLike(data, blocks), sum)
+		s.await(0)
+		s.copy(result, sum)
+	default:
+		s.reduceBlocks(s.cutLike(data, blocks), result)
+	}
+}
+
+func (s *Schedule) reduceBlocks(blocks Blocks, result Buffer) {
+	n, piece, slabs := s.Size(), s.reduction.pieceSize(s.Size()), 1
+	for rank := range n {
+		slabs = max(slabs, segments(blocks.size(rank), piece))
+	}
+	inboxes := s.inboxes(n, min(piece, result.Size), slabs)
+	trade := func(slab int) {
+		s.trade(s.local, &inboxes[slab%2], func(rank int) Buffer { return segment(blocks.at(rank), slab, piece) })
+	}
+	trade(0)
+	for slab := range slabs {
+		if slab+1 < slabs {
+			trade(slab + 1)
+		}
+		s.total(s.local, &inboxes[slab%2], segment(blocks.at(s.local.me), slab, piece), segment(result, slab, piece))
+	}
+}

@@ -1,0 +1,88 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/xmpi-go/xmpi/internal/link"
+)
+
+// ErrLeft means that the process has left its job for good.
+var ErrLeft = errors.New("only xmpi-run takes back a rank that has finalized its last session: under another launcher, keep one open")
+
+// lingerTime bounds the wait for acknowledgements from ranks that may have exited.
+const lingerTime = 3 * time.Second
+
+// sessions counts the instances of xmpi. While there is none the process may exit, but its engine
+// stays: a session that comes later cannot count on the other ranks to start again with it.
+type sessions struct {
+	mutex  sync.Mutex
+	open   int
+	paused bool
+}
+
+// Open counts a new session.
+func (p *Process) Open() error {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.paused {
+		if !p.Job.CanPause() {
+			return ErrLeft
+		}
+		if err := p.Job.Resume(); err != nil {
+			return err
+		}
+		p.paused = false
+	}
+	p.open++
+	return nil
+}
+
+// Synchronize waits until every rank of the job has called it. The barrier is out of band because
+// one made of messages would have a last acknowledgement, which can be lost. Meanwhile the engine's
+// helper delivers what was sent, and answers.
+func (p *Process) Synchronize() error {
+	return errors.Join(p.drain(context.Background()), p.Job.Barrier())
+}
+
+// Close ends a session whose peers have all begun to end it too. synchronized says that Synchronize
+// was what showed that.
+func (p *Process) Close(synchronized bool) (err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.open--; p.open > 0 {
+		return nil
+	}
+	p.paused = true
+	switch {
+	case synchronized:
+	case p.Job.CanPause():
+		// All that the peers still need is this rank's part of the session's last barrier. One
+		// that stays silent for so long has had it, lost its acknowledgement and exited.
+		ctx, cancel := context.WithTimeout(context.Background(), lingerTime)
+		defer cancel()
+		_ = p.drain(ctx)
+	default: // one of the ranks is its host's agent
+		err = p.Job.Barrier()
+	}
+	reports, counters := p.statistics()
+	if p.Job.CanPause() {
+		return p.Job.Pause(reports, counters)
+	}
+	return errors.Join(err, p.Engine.Close(), p.Job.Leave(reports, counters))
+}
+
+func (p *Process) drain(ctx context.Context) error {
+	p.Engine.Lock()
+	defer p.Engine.Unlock()
+	return p.Engine.Drain(ctx)
+}
+
+func (p *Process) statistics() ([]link.Report, map[string]uint64) {
+	p.Engine.Lock()
+	defer p.Engine.Unlock()
+	return p.Engine.Reports(), maps.Clone(p.Counters)
+}

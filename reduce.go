@@ -1,0 +1,136 @@
+package xmpi
+
+import (
+	"fmt"
+
+	"github.com/xmpi-go/xmpi/internal/reduce"
+)
+
+// A reduction combines the ranks' data element by element, in the order of their ranks unless the
+// operation commutes. Data that is InPlace, or is the result itself, is replaced by the result.
+
+// Reduce combines every rank's data into root's result.
+func (c *Comm) Reduce(data, result Buffer, op *Op, root int) (k Collective) {
+	k.begin(c, reduceToRoot)
+	switch isRoot, member := k.rooted(root); {
+	case isRoot && member:
+		k.vectors(&data, &result, op)
+	case isRoot:
+		k.result = k.one(&result)
+		k.resolve(op, &result)
+	case member:
+		k.data = k.one(&data)
+		k.resolve(op, &data)
+	}
+	return k
+}
+
+// Allreduce combines every rank's data into every rank's result. All get the same bits. In an
+// intercommunicator, each group gets the reduction of the other's data.
+func (c *Comm) Allreduce(data, result Buffer, op *Op) (k Collective) {
+	k.begin(c, allreduce)
+	k.vectors(&data, &result, op)
+	return k
+}
+
+// Scan combines the data of ranks 0 to i into the result of each rank i.
+func (c *Comm) Scan(data, result Buffer, op *Op) (k Collective) {
+	k.begin(c, scan)
+	k.check(c.usableIntra("Scan"))
+	k.vectors(&data, &result, op)
+	return k
+}
+
+// Exscan is Scan of ranks 0 to i-1. Rank 0's result is left alone, and may be empty.
+func (c *Comm) Exscan(data, result Buffer, op *Op) (k Collective) {
+	k.begin(c, exscan)
+	k.check(c.usableIntra("Exscan"))
+	if c.rank == 0 && !data.inPlace() {
+		result = data
+	}
+	k.vectors(&data, &result, op)
+	return k
+}
+
+// ReduceScatter combines every rank's data, and deals the outcome out in equal blocks. In place,
+// result holds all the data, and its start is replaced by this rank's block.
+func (c *Comm) ReduceScatter(data, result Buffer, op *Op) (k Collective) {
+	k.begin(c, reduceScatter)
+	whole := k.toScatter(&data, &result, op)
+	if k.even(whole, c.Size()); k.err == nil && whole.count%c.Size() != 0 {
+		k.check(fmt.Errorf("%w: %d elements are not %d equal blocks", ErrCount, whole.count, c.Size()))
+	}
+	k.scatterTo(k.data.Size / c.Size())
+	return k
+}
+
+// ReduceScatterv is ReduceScatter with the number of elements that each rank gets.
+func (c *Comm) ReduceScatterv(data, result Buffer, counts []int, op *Op) (k Collective) {
+	k.begin(c, reduceScatter)
+	whole := k.toScatter(&data, &result, op)
+	if k.check(checkCounts(counts, whole.count)); k.err != nil {
+		return k
+	}
+	sizes := make([]Buffer, len(counts))
+	for i, count := range counts {
+		sizes[i].memory.Size = count * whole.unit()
+	}
+	if k.listed, k.datas = true, k.list(sizes, c.Size()); k.err == nil {
+		k.scatterTo(sizes[c.rank].Size())
+	}
+	return k
+}
+
+// toScatter returns the buffer that holds all the data.
+func (k *Collective) toScatter(data, result *Buffer, op *Op) *Buffer {
+	k.data, k.result = k.oneOrInPlace(data, true), k.one(result)
+	if k.inPlace {
+		k.data, data = k.result, result
+	}
+	k.resolve(op, data)
+	return data
+}
+
+func (k *Collective) scatterTo(size int) {
+	if k.separate(); k.inPlace && k.err == nil && k.result.Size == k.data.Size {
+		k.result = k.result.Slice(0, size)
+	}
+	k.check(sameSize(size, k.result.Size))
+}
+
+// checkCounts refuses counts that do not add up to total.
+func checkCounts(counts []int, total int) error {
+	left := total
+	for _, count := range counts {
+		if count < 0 || count > left {
+			return fmt.Errorf("%w: a block of %d elements, with %d of %d left", ErrCount, count, left, total)
+		}
+		left -= count
+	}
+	if left > 0 {
+		return fmt.Errorf("%w: the blocks have %d elements of %d", ErrCount, total-left, total)
+	}
+	return nil
+}
+
+// vectors takes data and a result of the same length.
+func (k *Collective) vectors(data, result *Buffer, op *Op) {
+	k.data, k.result = k.oneOrInPlace(data, true), k.one(result)
+	if k.inPlace {
+		k.data = k.result
+	}
+	if k.data.Size != k.result.Size {
+		k.check(sameSize(k.data.Size, k.result.Size))
+	}
+	k.separate()
+	k.resolve(op, result)
+}
+
+func (k *Collective) resolve(op *Op, operand *Buffer) {
+	if op == reduce.Replace || op == reduce.NoOp {
+		k.check(fmt.Errorf("%w: %v is only for one-sided operations", ErrOp, op))
+	}
+	if k.err == nil {
+		k.reduction, k.err = operand.reduction(op)
+	}
+}

@@ -1,0 +1,78 @@
+package xmpi
+
+import "context"
+
+// These are the everyday collectives for slices. Each runs the method of Comm of the same name. To
+// reduce or exchange in place, give one slice as both data and result.
+
+// Bcast copies root's data to every rank.
+func Bcast[T any](ctx context.Context, c *Comm, data []T, root int) error {
+	k := c.Bcast(Slice(data), root)
+	return k.run(ctx)
+}
+
+// Gather collects every rank's data, one after another, in root's result.
+func Gather[T any](ctx context.Context, c *Comm, data, result []T, root int) error {
+	k := c.Gather(Slice(data), Slice(result), root)
+	return k.run(ctx)
+}
+
+// Scatter deals out root's data, an equal block into each rank's result.
+func Scatter[T any](ctx context.Context, c *Comm, data, result []T, root int) error {
+	k := c.Scatter(Slice(data), Slice(result), root)
+	return k.run(ctx)
+}
+
+// Allgather collects every rank's data, one after another, in every rank's result.
+func Allgather[T any](ctx context.Context, c *Comm, data, result []T) error {
+	k := c.Allgather(Slice(data), Slice(result))
+	return k.run(ctx)
+}
+
+// Alltoall sends block j of rank i's data to block i of rank j's result.
+func Alltoall[T any](ctx context.Context, c *Comm, data, result []T) error {
+	k := c.Alltoall(Slice(data), Slice(result))
+	return k.run(ctx)
+}
+
+// Reduce combines every rank's data into root's result.
+func Reduce[T any](ctx context.Context, c *Comm, data, result []T, op *Op, root int) error {
+	k := c.Reduce(Slice(data), Slice(result), op, root)
+	return k.run(ctx)
+}
+
+// Allreduce combines every rank's data into every rank's result.
+func Allreduce[T any](ctx context.Context, c *Comm, data, result []T, op *Op) error {
+	k := c.Allreduce(Slice(data), Slice(result), op)
+	return k.run(ctx)
+}
+
+// ReduceScatter combines every rank's data, and deals the outcome out in equal blocks.
+func ReduceScatter[T any](ctx context.Context, c *Comm, data, result []T, op *Op) error {
+	k := c.ReduceScatter(Slice(data), Slice(result), op)
+	return k.run(ctx)
+}
+
+// Scan combines the data of ranks 0 to i into the result of each rank i.
+func Scan[T any](ctx context.Context, c *Comm, data, result []T, op *Op) error {
+	k := c.Scan(Slice(data), Slice(result), op)
+	return k.run(ctx)
+}
+
+// Exscan is Scan of ranks 0 to i-1. Rank 0's result is left alone.
+func Exscan[T any](ctx context.Context, c *Comm, data, result []T, op *Op) error {
+	k := c.Exscan(Slice(data), Slice(result), op)
+	return k.run(ctx)
+}
+
+// Blocks cuts a slice into consecutive blocks with so many elements each, for the collectives that
+// end in v. If the counts do not add up to its length, the call that is given the blocks says so.
+func Blocks[T any](elements []T, counts []int) []Buffer {
+	blocks, err := make([]Buffer, len(counts)), checkCounts(counts, len(elements))
+	for i, count := range counts {
+		if blocks[i].err = err; err == nil {
+			blocks[i], elements = Slice(elements[:count]), elements[count:]
+		}
+	}
+	return blocks
+}
