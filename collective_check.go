@@ -95,3 +95,17 @@ func (k *Collective) separate() {
 		k.check(errOverlapping)
 	}
 }
+
+// separateLists is separate for the blocks that are for one rank.
+func (k *Collective) separateLists() {
+	some, all := false, true
+	for i := range k.datas {
+		data, result := &k.datas[i].memory, &k.results[i].memory
+		shared := overlap(data, result)
+		some = some || shared
+		all = all && data.Size == result.Size && (data.Size == 0 || shared && data.Base == result.Base)
+	}
+	if k.inPlace = some && all; some && !all {
+		k.check(errOverlapping)
+	}
+}

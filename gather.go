@@ -113,7 +113,8 @@ func (c *Comm) Alltoall(data, result Buffer) (k Collective) {
 	return k
 }
 
-// Alltoallv is Alltoall with a Buffer for each rank. With nil data it is in place.
+// Alltoallv is Alltoall with a Buffer for each rank. With data that is nil, or is the results
+// themselves, it is in place.
 func (c *Comm) Alltoallv(data, results []Buffer) (k Collective) {
 	k.begin(c, alltoall)
 	k.listed, k.results = true, k.list(results, c.peers.Size())
@@ -122,6 +123,7 @@ func (c *Comm) Alltoallv(data, results []Buffer) (k Collective) {
 	}
 	if sent, matters := k.ownBlock(nil, k.datas); matters {
 		k.check(sameSize(sent, results[c.rank].Size()))
+		k.separateLists()
 	}
 	return k
 }
