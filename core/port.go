@@ -69,7 +69,7 @@ func (port *port) admit(h *proto.Header, frame []byte) bool {
 		port.report.Malformed++
 	case h.Key != id.Key || h.Destination != uint32(id.Rank):
 		port.report.Foreign++
-	case h.Source >= uint32(id.Size):
+	case h.Source >= uint32(id.Size), h.Kind == proto.FrameData && !proto.Intact(frame[proto.HeaderSize:]):
 		port.report.Malformed++
 	default:
 		return true

@@ -128,6 +128,22 @@ func (r *Record) Parse(records []byte) (rest []byte, ok bool) {
 	return records[end:], true
 }
 
+// Intact reports whether a frame's records are of known kinds and end with it. A frame that is not
+// must not use up its number, or the sound one would be taken for a duplicate.
+func Intact(records []byte) bool {
+	for len(records) > 0 && records[0] != 0 {
+		size := int(recordSizes[records[0]])
+		if size == 0 || len(records) < size {
+			return false
+		}
+		if size += int(le.Uint16(records[2:])); size > len(records) {
+			return false
+		}
+		records = records[size:]
+	}
+	return true
+}
+
 // Read is the payload of a RecordRead.
 type Read struct{ Key, Length uint64 }
 

@@ -1,0 +1,157 @@
+package xmpi_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/xmpi-go/xmpi"
+	"github.com/xmpi-go/xmpi/internal/link/sim"
+)
+
+func cancel(t *testing.T, c *xmpi.Comm) {
+	other := 1 - c.Rank()
+	cancelled := func(r *xmpi.Request) bool {
+		r.Cancel()
+		return must(r.Wait(background)).Cancelled
+	}
+	require.True(t, cancelled(must(xmpi.Irecv(c, make([]byte, 1), xmpi.AnySource, 0))))
+	require.True(t, cancelled(must(xmpi.Isend(c, noise(1, 2<<20), other, 0))))
+	require.True(t, cancelled(must(xmpi.Isend(c, noise(1, 1), other, 0, xmpi.Synchronous))))
+	roundTrip(t, c)
+	_, found, err := c.Iprobe(other, 0)
+	require.NoError(t, err)
+	require.False(t, found)
+
+	// Once matched, neither side can be cancelled.
+	got := make([]byte, 2<<20)
+	in := must(xmpi.Irecv(c, got, other, 0))
+	roundTrip(t, c)
+	out := must(xmpi.Isend(c, noise(1, len(got)), other, 0))
+	roundTrip(t, c)
+	require.False(t, cancelled(out))
+	require.False(t, cancelled(in))
+	require.Equal(t, noise(1, len(got)), got)
+}
+
+func anyAndSome(t *testing.T, c *xmpi.Comm) {
+	if c.Rank() == 0 {
+		for _, tags := range [][]int{{2}, {0, 3}, {1}} {
+			roundTrip(t, c)
+			for _, tag := range tags {
+				sendBytes(t, c, make([]byte, tag), tag)
+			}
+			roundTrip(t, c)
+		}
+		return
+	}
+	requests := make([]*xmpi.Request, 5) // the last stays nil
+	for tag := range 4 {
+		requests[tag] = must(xmpi.Irecv(c, make([]byte, 2), 0, tag))
+	}
+	_, ok, err := xmpi.TestAny(requests)
+	require.False(t, ok || err != nil)
+	_, ok, err = xmpi.TestSome(requests)
+	require.False(t, ok || err != nil)
+	require.False(t, must(xmpi.TestAll(requests)))
+
+	roundTrip(t, c)
+	require.Equal(t, xmpi.Completion{Index: 2, Status: xmpi.Status{Tag: 2, Count: 2, Bytes: 2}}, must(xmpi.WaitAny(background, requests)))
+	require.Nil(t, requests[2])
+	for range 3 {
+		roundTrip(t, c)
+	}
+	some, err := xmpi.WaitSome(background, requests)
+	require.ErrorIs(t, err, xmpi.ErrTruncated)
+	require.Len(t, some, 2)
+	require.NoError(t, some[0].Err)
+	require.Equal(t, 3, some[1].Index)
+
+	last := requests[1]
+	roundTrip(t, c)
+	require.NoError(t, xmpi.WaitAll(background, requests))
+	status, done := last.Status()
+	require.True(t, done && status.Count == 1)
+	roundTrip(t, c)
+
+	requests[1] = nil
+	require.Equal(t, xmpi.Undefined, must(xmpi.WaitAny(background, requests)).Index)
+	require.Empty(t, must(xmpi.WaitSome(background, requests)))
+}
+
+func persistent(t *testing.T, c *xmpi.Comm) {
+	for _, size := range everyProtocol {
+		out, in := make([]byte, size), make([]byte, size)
+		requests := []*xmpi.Request{must(c.RecvInit(xmpi.Slice(in), 1-c.Rank(), 0)), must(c.SendInit(xmpi.Slice(out), 1-c.Rank(), 0))}
+		for round := range 3 {
+			require.Equal(t, xmpi.Undefined, must(xmpi.WaitAny(background, requests)).Index, "inactive requests are passed over")
+			copy(out, noise(round, size))
+			require.NoError(t, xmpi.StartAll(requests))
+			for range requests {
+				require.NotEqual(t, xmpi.Undefined, must(xmpi.WaitAny(background, requests)).Index)
+			}
+			require.Equal(t, noise(round, size), in)
+		}
+	}
+	r := must(c.RecvInit(xmpi.Buffer{}, 1-c.Rank(), 9))
+	require.NoError(t, r.Start())
+	require.ErrorContains(t, r.Start(), "under way")
+	r.Cancel()
+	r.Free()
+	require.ErrorContains(t, r.Start(), "freed")
+	require.ErrorContains(t, must(xmpi.Isend(c, []byte{}, xmpi.NullRank, 0)).Start(), "only a persistent request")
+}
+
+func free(t *testing.T, c *xmpi.Comm) {
+	must(xmpi.Isend(c, noise(1, 2<<20), 1-c.Rank(), 0)).Free()
+	expectBytes(t, c, noise(1, 2<<20), 0)
+}
+
+func restartingCallback(t *testing.T, c *xmpi.Comm) {
+	const rounds = 50
+	if c.Rank() == 0 {
+		for i := range rounds {
+			require.NoError(t, xmpi.Send(background, c, []int{i}, 1, 0))
+		}
+		return
+	}
+	var got []int
+	value := make([]int, 1)
+	all, finish := c.Session().NewRequest(nil)
+	r := must(c.RecvInit(xmpi.Slice(value), 0, 0))
+	r.OnComplete(func(status xmpi.Status) {
+		if got = append(got, value[0]); len(got) == rounds || r.Start() != nil {
+			finish(status)
+		}
+	})
+	require.NoError(t, r.Start())
+	require.Equal(t, 1, must(all.Wait(background)).Count)
+	require.Len(t, got, rounds)
+	require.IsIncreasing(t, got)
+}
+
+func ownRequest(t *testing.T, c *xmpi.Comm) {
+	var finish func(xmpi.Status)
+	var r *xmpi.Request
+	gaveUp := errors.New("gave up")
+	r, finish = c.Session().NewRequest(func() { finish(xmpi.Status{Cancelled: true, Err: gaveUp}) })
+	done := r.Done()
+	require.False(t, complete(r))
+	r.Cancel()
+	status, err := r.Wait(background)
+	require.ErrorIs(t, err, gaveUp)
+	require.True(t, status.Cancelled)
+	<-done
+}
+
+func TestFreedRequestKeepsItsError(t *testing.T) {
+	simulate(t, sim.Faulty(1, 2), func(c *xmpi.Comm, _ *sim.Node) {
+		must(xmpi.Irecv(c, make([]byte, 1), 1-c.Rank(), 0)).Free()
+		require.NoError(t, c.Session().UnclaimedError())
+		roundTrip(t, c)
+		sendBytes(t, c, make([]byte, 2), 0)
+		roundTrip(t, c)
+		require.ErrorIs(t, c.Session().UnclaimedError(), xmpi.ErrTruncated)
+	})
+}
