@@ -94,7 +94,7 @@ func (d *Device) sendOutcome(to int, ticket uint32, refusal Refusal, result uint
 	h := [outcomeSize]byte{verbOutcome, byte(refusal)}
 	little.PutUint32(h[2:], ticket)
 	little.PutUint64(h[6:], result)
-	d.engine.SendActive(nil, to, deviceContext, h[:], Buffer{})
+	d.sendHeader(to, h[:])
 }
 
 // note is what one endpoint says to another.
@@ -114,6 +114,14 @@ func (d *Device) sendNote(to int, n note, data []byte) {
 	little.PutUint32(h[7:], n.argument)
 	copy(h[noteSize:], data)
 	d.started++
-	e.SendActive(nil, to, deviceContext, h, Buffer{})
+	d.sendHeader(to, h)
 	e.bytes.Put(h)
+}
+
+// sendHeader sends a message whose completion nobody waits for.
+func (d *Device) sendHeader(to int, header []byte) {
+	e := d.engine
+	r := e.NewRequest()
+	e.SendActive(r, to, deviceContext, header, Buffer{})
+	e.follow(r, (*recycler)(e))
 }

@@ -165,3 +165,19 @@ func TestMailKeepsItsOrderToTheEnd(t *testing.T) {
 		require.ErrorIs(t, ep.Send(background, 0, nil), core.ErrDisconnected)
 	})
 }
+
+func TestMailSharesFrames(t *testing.T) {
+	const burst = 200
+	onDevices(t, sim.Config{Ranks: 2}, core.Overrides{}, func(c *card) {
+		ep := must(c.Connect(1-c.Rank(), core.EndpointConfig{}))
+		for tag := range uint32(burst) {
+			if c.Rank() == 0 {
+				require.NoError(t, ep.Send(background, tag, noise[:8]))
+			} else {
+				require.NoError(t, ep.Release(must(ep.Next(background))))
+			}
+		}
+		c.meet()
+		require.LessOrEqual(t, c.framesSent(), uint64(burst/8))
+	})
+}
