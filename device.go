@@ -6,10 +6,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/xmpi-go/xmpi/core"
-	"github.com/xmpi-go/xmpi/internal/datatype"
 	"github.com/xmpi-go/xmpi/internal/process"
 	"github.com/xmpi-go/xmpi/proto"
 )
@@ -25,7 +23,7 @@ func (c *Comm) Device() *core.Device {
 // SeparateDevice is a device with links and a lock of its own.
 type SeparateDevice struct {
 	*core.Device
-	comm   *Comm
+	comm   *Comm // its own, for Close
 	engine *core.Engine
 }
 
@@ -48,28 +46,45 @@ func (c *Comm) OpenDevice(ctx context.Context) (*SeparateDevice, error) {
 type linkOpener func(key proto.JobKey, members []int, cards map[int][]byte) (config core.Config, card []byte, err error)
 
 func (c *Comm) openDevice(ctx context.Context, open linkOpener) (*SeparateDevice, error) {
-	if c.peers != c.local {
+	if c.IsInter() {
 		return nil, fmt.Errorf("%w: an intercommunicator cannot open a device", ErrArgument)
 	}
-	// With a key of its own, a device ignores late frames for an earlier one that had its ports.
-	var random [8]byte
-	rand.Read(random[:])
-	proposals, err := c.share(ctx, random[:])
+	own, err := c.Dup()
 	if err != nil {
+		return nil, err
+	}
+	engine, err := own.openEngine(ctx, open)
+	if err != nil {
+		if engine != nil {
+			err = errors.Join(err, engine.Close())
+		}
+		return nil, fmt.Errorf("xmpi: opening a device: %w", errors.Join(err, own.Free()))
+	}
+	engine.Lock()
+	defer engine.Unlock()
+	return &SeparateDevice{engine.Device(), own, engine}, nil
+}
+
+// openEngine may return an engine with its error, for the caller to close.
+func (c *Comm) openEngine(ctx context.Context, open linkOpener) (engine *core.Engine, err error) {
+	// With a key of its own, a device ignores late frames for an earlier one that had its ports.
+	key := make([]byte, 8)
+	rand.Read(key)
+	if err := Bcast(ctx, c, key, 0); err != nil {
 		return nil, err
 	}
 	members, cards := make([]int, c.Size()), map[int][]byte{}
 	for rank := range members {
 		members[rank] = c.local.JobRank(rank)
 	}
-	config, card, openErr := open(proto.JobKey(binary.LittleEndian.Uint64(proposals[0])), members, cards)
-	shared, err := c.share(ctx, card)
+	// A rank that fails here takes part to the end, so that the others learn of it.
+	config, card, openErr := open(proto.JobKey(binary.LittleEndian.Uint64(key)), members, cards)
+	shared, err := c.allgatherBytes(ctx, card)
 	for rank, card := range shared {
 		cards[members[rank]] = card
 	}
-	var engine *core.Engine
 	if openErr == nil {
-		engine, openErr = core.New(config) // also if err is set: an engine closes its links
+		engine, openErr = core.New(config) // also if err is set: only an engine closes links
 	}
 	if err == nil {
 		var failed bool
@@ -77,63 +92,34 @@ func (c *Comm) openDevice(ctx context.Context, open linkOpener) (*SeparateDevice
 			err = errors.New("another rank could not")
 		}
 	}
-	if err = errors.Join(openErr, err); err != nil {
-		if engine != nil {
-			err = errors.Join(err, engine.Close())
-		}
-		return nil, fmt.Errorf("xmpi: opening a device: %w", err)
-	}
-	engine.Lock()
-	defer engine.Unlock()
-	return &SeparateDevice{engine.Device(), c, engine}, nil
+	return engine, errors.Join(openErr, err)
 }
 
 // Close releases the device's links, once all descriptors of all its ranks have completed and all
-// mail has arrived; see core.Device.Quiesce. Events and mail can still be taken afterwards. It is
-// collective on the communicator that opened the device, and comes before Finalize.
+// mail has arrived; see core.Device.Quiesce. Events and mail can still be taken afterwards. Every
+// rank of the device calls it, before Finalize.
 func (d *SeparateDevice) Close(ctx context.Context) error {
 	if err := d.Quiesce(ctx, func(busy bool) (bool, error) { return d.comm.anyRank(ctx, busy) }); err != nil {
 		return err
 	}
-	return d.engine.Close()
+	return errors.Join(d.engine.Close(), d.comm.Free())
 }
 
 func (c *Comm) anyRank(ctx context.Context, mine bool) (bool, error) {
-	var vote []byte
-	if mine {
-		vote = []byte{1}
-	}
-	votes, err := c.share(ctx, vote)
-	return slices.ContainsFunc(votes, func(vote []byte) bool { return len(vote) > 0 }), err
+	vote := []bool{mine}
+	err := Allreduce(ctx, c, vote, vote, LogicalOr)
+	return vote[0], err
 }
 
-// share gives every rank the bytes of every other, in log2(Size) steps.
-func (c *Comm) share(ctx context.Context, mine []byte) ([][]byte, error) {
-	const tag = MaxTag
-	e, n, library := c.engine, c.Size(), c.context|core.Internal
-	e.Lock()
-	defer e.Unlock()
-	known := [][]byte{mine} // of this rank and those after it
-	for step := 1; step < n; step *= 2 {
-		var message []byte
-		for _, item := range known[:min(step, n-step)] {
-			message = append(binary.LittleEndian.AppendUint32(message, uint32(len(item))), item...)
-		}
-		var out, in core.Request
-		to, from := c.local.JobRank((c.rank+n-step)%n), c.local.JobRank((c.rank+step)%n)
-		e.Send(&out, to, library, tag, datatype.Of(message), core.Standard)
-		if err := e.Wait(ctx, core.ConditionFunc(func() bool { return e.Probe(from, library, tag) != nil })); err != nil {
-			return nil, err
-		}
-		message = make([]byte, e.Probe(from, library, tag).Status().Size)
-		e.Recv(&in, from, library, tag, datatype.Of(message))
-		if err := errors.Join(finish(ctx, e, &in), finish(ctx, e, &out)); err != nil {
-			return nil, err
-		}
-		for len(message) > 0 {
-			end := 4 + binary.LittleEndian.Uint32(message)
-			known, message = append(known, message[4:end]), message[end:]
-		}
+func (c *Comm) allgatherBytes(ctx context.Context, mine []byte) ([][]byte, error) {
+	sizes := make([]int, c.Size())
+	if err := Allgather(ctx, c, []int{len(mine)}, sizes); err != nil {
+		return nil, err
 	}
-	return slices.Concat(known[n-c.rank:], known[:n-c.rank]), nil
+	all, buffers := make([][]byte, len(sizes)), make([]Buffer, len(sizes))
+	for rank, size := range sizes {
+		all[rank] = make([]byte, size)
+		buffers[rank] = Slice(all[rank])
+	}
+	return all, c.Allgatherv(Slice(mine), buffers).Run(ctx)
 }

@@ -130,7 +130,7 @@ func TestDevicesInRealJobs(t *testing.T) {
 		"shm":   "-n 3",
 		"udp":   "-n 2 --link udp",
 		"lab":   "-n 4 --lab 2 --lab-queues 4 --ports 30000-30100",
-		"lossy": "-n 2 --lab 2 --lab-queues 4 --lab-loss 5 --lab-dup 2",
+		"lossy": "-n 2 --lab 2 --lab-queues 4 --ports 30000-30100 --lab-loss 5 --lab-dup 2",
 	} {
 		t.Run(name, func(t *testing.T) {
 			jobtest.Run(t, flags+" --timeout 2m", func(world *xmpi.Comm) {
@@ -140,6 +140,7 @@ func TestDevicesInRealJobs(t *testing.T) {
 					closeInMidFlight(t, device)
 				}
 				shareDevices(t, world)
+				openOnHalves(t, world)
 			})
 		})
 	}
@@ -173,6 +174,29 @@ func shareDevices(t *testing.T, world *xmpi.Comm) {
 		require.EqualValues(t, goroutines*rounds, binary.LittleEndian.Uint64(m.memory))
 		require.Equal(t, goroutines*rounds*3000, received[i])
 	}
+}
+
+// openOnHalves opens one device on the even ranks and one on the odd.
+func openOnHalves(t *testing.T, world *xmpi.Comm) {
+	half, err := world.Split(background, world.Rank()%2, -world.Rank())
+	require.NoError(t, err)
+	device, err := half.OpenDevice(background)
+	require.NoError(t, err)
+	require.NoError(t, half.Free())
+	q, err := device.NewQueue(1)
+	require.NoError(t, err)
+	var events [1]core.Event
+	for rank := range world.Size() {
+		require.NoError(t, q.Post(&core.Descriptor{Op: core.Get, Rank: rank}))
+		_, err := q.Wait(background, events[:])
+		require.NoError(t, err)
+		if rank%2 == world.Rank()%2 {
+			require.ErrorIs(t, events[0].Err, core.ErrKey)
+		} else {
+			require.ErrorIs(t, events[0].Err, core.ErrUnreachable)
+		}
+	}
+	require.NoError(t, device.Close(background))
 }
 
 func TestDeviceExample(t *testing.T) {
