@@ -41,7 +41,7 @@ func newLinks(node *Node) (links []*Link) {
 	datagram := node.Network.MTU - ipHeaders
 	for rail := range node.Network.Rails {
 		fast := link.Costs{Latency: 2000, PerFrame: 1500, Bandwidth: 9000}
-		add(link.Traits{Name: "fast", Lane: proto.FastLane(rail), Costs: fast}, min(datagram, 3800)-proto.ChecksumSize, 32)
+		add(link.Traits{Name: "fast", Lane: proto.FastLane(rail), Answers: true, Costs: fast}, min(datagram, 3800)-proto.ChecksumSize, 32)
 		bulk := link.Costs{Latency: 3300, PerFrame: 50, Bandwidth: 9000}
 		add(link.Traits{Name: "bulk", Lane: proto.BulkLane(rail), Costs: bulk, InPlaceFrom: 32 << 10}, datagram, proto.MaxTrainFrames)
 	}

@@ -1,0 +1,125 @@
+package rma
+
+import (
+	"bytes"
+
+	"github.com/xmpi-go/xmpi/internal/datatype"
+	"github.com/xmpi-go/xmpi/internal/reduce"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// The engine answers the request frames that the XDP program passes up or never sees. This file is
+// the twin of bpf/serve.h.
+
+// earlyRequest waits for this rank to finish a fence.
+type earlyRequest struct {
+	header  proto.Header
+	request proto.Request
+	body    []byte
+}
+
+var stepOps = [...]*reduce.Op{
+	proto.StepRead: reduce.NoOp, proto.StepAdd: reduce.Sum, proto.StepSwap: reduce.Replace,
+	proto.StepAnd: reduce.BitAnd, proto.StepOr: reduce.BitOr, proto.StepXor: reduce.BitXor,
+	proto.StepCompareAndSwap: nil,
+}
+
+// answer takes a request frame, and reports false if it is malformed.
+func (p *peer) answer(h *proto.Header, r *proto.Request, body []byte) bool {
+	w := p.window
+	if proto.HeaderSize+len(body) > proto.MaxRequestFrame || !w.own.accepts(body[proto.RequestSize:]) {
+		return false
+	}
+	if !w.own.control.reached(r.Fences) {
+		if p.early == nil || h.Seq.Since(p.early.header.Seq) >= 0 {
+			p.early = &earlyRequest{*h, *r, bytes.Clone(body)}
+		}
+		return true
+	}
+	frame := append(w.site.frame[:proto.HeaderSize], body...)
+	if w.own.doOnce(&w.own.receipts[p.rank], h.Seq, frame[stepsAt:]) {
+		if !hasResults(frame[stepsAt:]) {
+			frame = frame[:stepsAt]
+		}
+		w.engine.SendReply(h, frame)
+	}
+	return true
+}
+
+func (p *peer) answerEarly() {
+	if early := p.early; early != nil {
+		p.early = nil
+		p.answer(&early.header, &early.request, early.body)
+	}
+}
+
+// accepts checks all steps before any is done.
+func (p *part) accepts(steps []byte) bool {
+	var s proto.Step
+	for kept, ok := 0, true; len(steps) > 0; {
+		if _, steps, ok = s.Parse(steps); !ok || !s.Valid(len(p.memory)) {
+			return false
+		}
+		if kept += s.Kept(); kept > proto.MaxKept {
+			return false
+		}
+	}
+	return true
+}
+
+// doOnce does the steps of the origin's next frame, or recalls those of its last, and puts the
+// results in place. It reports false for an older frame, and for one that is being done elsewhere.
+func (p *part) doOnce(r *receipt, seq proto.Seq, steps []byte) bool {
+	done := uint64(seq) << 1
+	fresh := r.state.CompareAndSwap(uint64(seq-1)<<1, done|1)
+	if !fresh && r.state.Load() != done {
+		return false
+	}
+	var s proto.Step
+	for kept := r.results[:]; len(steps) > 0; kept = kept[s.Kept():] {
+		var data []byte
+		data, steps, _ = s.Parse(steps)
+		if fresh || s.Code == proto.StepGet {
+			p.do(&s, data)
+		}
+		for i := range s.Kept() {
+			if fresh {
+				kept[i] = le.Uint64(data[8*i:])
+			} else {
+				le.PutUint64(data[8*i:], kept[i])
+			}
+		}
+	}
+	if fresh {
+		r.state.Store(done)
+	}
+	return true
+}
+
+func (p *part) do(s *proto.Step, data []byte) {
+	if s.Code == proto.StepLock {
+		entered, left := p.control.turn(le.Uint64(data), le.Uint64(data[8:]))
+		le.AppendUint64(le.AppendUint64(data[:0], entered), left)
+		return
+	}
+	switch target := p.memory[s.Offset:][:s.Length]; s.Code {
+	case proto.StepPut:
+		copy(target, data)
+	case proto.StepGet:
+		copy(data, target)
+	default:
+		u := update{op: stepOps[s.Code], element: datatype.Uint64}
+		if s.Length == 4 {
+			u.element = datatype.Uint32
+		}
+		if u.op == nil {
+			u.expected = le.Uint64(data[8:])
+		}
+		var old []byte
+		if s.Fetch {
+			old = data[:s.Length]
+			defer clear(data[s.Length:8])
+		}
+		u.atomically(target, data[:s.Length], old)
+	}
+}

@@ -1,0 +1,82 @@
+package rma
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/xmpi-go/xmpi/internal/datatype"
+	"github.com/xmpi-go/xmpi/internal/group"
+)
+
+// Team is the ranks that make a window together.
+type Team struct {
+	Group *group.Group
+	// Context is theirs for this window alone.
+	Context uint64
+	// Allgather returns everyone's numbers, in the order of their ranks.
+	Allgather func(ctx context.Context, mine []int64) ([]int64, error)
+}
+
+// Config describes one rank's part of a new window.
+type Config struct {
+	Flavor Flavor
+	Memory []byte // of a Created window
+	Size   int    // of an Allocated or Shared one
+	Unit   int    // the bytes in one step of displacement
+}
+
+// maxPart keeps sums of sizes from overflowing.
+const maxPart = 1 << 48
+
+// Open makes a window. Every rank of the team calls it, and if one fails, all do.
+func (s *Site) Open(ctx context.Context, team Team, config Config) (*Window, error) {
+	ranks := team.Group.Size()
+	w := &Window{
+		site: s, engine: s.engine, context: team.Context, group: team.Group, rank: team.Group.Member(s.engine.Rank()),
+		flavor: config.Flavor, extents: make([]extent, ranks), open: make([]atomic.Pointer[part], ranks), peers: make([]*peer, ranks),
+	}
+	if config.Flavor == Created {
+		config.Size = len(config.Memory)
+	}
+	if err := w.introduce(ctx, team, config); err != nil {
+		return nil, err
+	}
+	if config.Flavor == Allocated || config.Flavor == Shared {
+		if err := w.allocate(ctx, team); err != nil {
+			return nil, err
+		}
+	} else {
+		w.own = &part{memory: config.Memory, unit: config.Unit, control: new(control)}
+		w.extents[w.rank].mapped = w.own
+	}
+	w.engine.Lock()
+	defer w.engine.Unlock()
+	w.engine.Handle(w.context, w.handle)
+	return w, nil
+}
+
+// introduce tells every rank of every part, and agrees on the window's key.
+func (w *Window) introduce(ctx context.Context, team Team, config Config) error {
+	var random [8]byte
+	rand.Read(random[:])
+	mine := []int64{int64(config.Size), int64(config.Unit), int64(binary.LittleEndian.Uint64(random[:]) | 1)}
+	all, err := team.Allgather(ctx, mine)
+	if err != nil {
+		return err
+	}
+	w.key = uint64(all[2])
+	for rank := range w.extents {
+		size, unit := int(all[rank*len(mine)]), int(all[rank*len(mine)+1])
+		switch {
+		case size < 0 || unit <= 0:
+			return fmt.Errorf("%w: rank %d gives a window of %d bytes in units of %d", datatype.ErrArgument, rank, size, unit)
+		case size > maxPart:
+			return fmt.Errorf("%w: rank %d asks for %d bytes", ErrMemory, rank, size)
+		}
+		w.extents[rank] = extent{size: size, unit: unit}
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package rma
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/xmpi-go/xmpi/internal/datatype"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// part is one rank's share of a window, as this process sees it.
+type part struct {
+	memory   []byte
+	unit     int
+	control  *control
+	shared   bool      // others than this engine work on it
+	receipts []receipt // by origin; only of this rank's own part, and only if it takes request frames
+}
+
+// control describes a part to the XDP program, and holds what its users synchronise on. A segment
+// begins with one for each of its parts. It is struct control in bpf/window.h.
+type control struct {
+	job           proto.JobKey
+	key           atomic.Uint64 // zero while the part takes no requests
+	rank          uint32        // in the job
+	origins       uint32
+	data, size    uint64 // the part's place in the segment
+	receipts      uint64 // and that of its receipts
+	_             [16]byte
+	fences        atomic.Uint32 // that the owner has finished
+	_             [60]byte
+	entered, left atomic.Uint64 // the lock; see lock.go
+	_             [48]byte
+	busy          atomic.Bool // held to update elements that the processor cannot update atomically
+	_             [60]byte
+}
+
+// receipt is what a target remembers of an origin's last request frame. The XDP program and the
+// engine both keep it, so either can answer a duplicate of what the other has done.
+type receipt struct {
+	state   atomic.Uint64 // twice the frame's number, plus one while its steps are being done
+	results [proto.MaxKept]uint64
+}
+
+const (
+	controlSize = int(unsafe.Sizeof(control{}))
+	receiptSize = int(unsafe.Sizeof(receipt{}))
+)
+
+func controlAt(segment []byte, place int) *control {
+	return (*control)(unsafe.Pointer(&segment[place*controlSize:][:controlSize][0]))
+}
+
+func receiptsAt(segment []byte, offset, origins int) []receipt {
+	return unsafe.Slice((*receipt)(unsafe.Pointer(&segment[offset:][:origins*receiptSize][0])), origins)
+}
+
+// Address returns the displacement by which a dynamic window names memory.
+func Address(memory []byte) int { return int(uintptr(unsafe.Pointer(unsafe.SliceData(memory)))) }
+
+// atAddress returns the buffer of count elements based at an address. It checks nothing.
+func atAddress(address, count int, typ *datatype.Type) datatype.Buffer {
+	return typ.Buffer(unsafe.Add(unsafe.Pointer(nil), address), count)
+}

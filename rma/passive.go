@@ -1,0 +1,147 @@
+package rma
+
+import (
+	"context"
+	"fmt"
+)
+
+// Lock begins an epoch of access to one rank, and returns once the lock is held. If ctx ends first
+// there is no epoch.
+func (w *Window) Lock(ctx context.Context, rank int, exclusive bool, asserts Assert) error {
+	w.engine.Lock()
+	defer w.engine.Unlock()
+	if err := w.admit(asserts, NoCheck, "Lock"); err != nil || rank == NullRank {
+		return err
+	}
+	if uint(rank) >= uint(len(w.peers)) {
+		return w.badRank(rank)
+	}
+	p := w.peer(rank)
+	switch {
+	case w.lockedAll:
+		return broken("Lock cannot come inside LockAll")
+	case p.locked:
+		return broken(fmt.Sprintf("rank %d is locked already", rank))
+	}
+	if err := w.beginPassive("Lock"); err != nil {
+		return err
+	}
+	role := reader
+	if exclusive {
+		role = writer
+	}
+	w.locks, p.locked = w.locks+1, true
+	err := p.takeLock(ctx, role, asserts)
+	if err != nil {
+		w.locks, p.locked = w.locks-1, false
+	}
+	return err
+}
+
+func (w *Window) beginPassive(call string) error {
+	if w.started {
+		return broken(call + " cannot come between Start and Complete")
+	}
+	return w.leaveFences(call)
+}
+
+func (p *peer) takeLock(ctx context.Context, role uint64, asserts Assert) error {
+	w := p.window
+	if err := w.wait(ctx, &p.lock); err != nil { // for an earlier one that was given up
+		return err
+	}
+	if asserts&NoCheck != 0 {
+		p.lock.state = trusted
+		return nil
+	}
+	p.lock.acquire(role)
+	if err := w.wait(ctx, &p.lock); err != nil {
+		p.lock.abandon()
+		return err
+	}
+	if p.lock.state != holding {
+		return drain(ctx, p)
+	}
+	return nil
+}
+
+// locked returns the peer of a rank that a call needs a lock on; nil for NullRank.
+func (w *Window) locked(rank int, call string) (*peer, error) {
+	switch {
+	case w.freed:
+		return nil, ErrFreed
+	case rank == NullRank:
+		return nil, nil
+	case uint(rank) >= uint(len(w.peers)):
+		return nil, w.badRank(rank)
+	case !w.peer(rank).lock.held():
+		return nil, broken(fmt.Sprintf("%s needs a lock on rank %d", call, rank))
+	}
+	return w.peers[rank], nil
+}
+
+// Unlock ends the epoch once its operations are in the rank's memory. If ctx ends first, the epoch
+// has ended all the same and the operations go on.
+func (w *Window) Unlock(ctx context.Context, rank int) error {
+	w.engine.Lock()
+	defer w.engine.Unlock()
+	p, err := w.locked(rank, "Unlock")
+	if p == nil {
+		return err
+	}
+	if w.lockedAll {
+		return broken("LockAll ends with UnlockAll")
+	}
+	w.locks, p.locked = w.locks-1, false
+	p.lock.release()
+	return drain(ctx, p)
+}
+
+// LockAll takes a shared lock on every rank. It goes by order of rank, since two such calls could
+// otherwise wait for each other behind writers.
+func (w *Window) LockAll(ctx context.Context, asserts Assert) error {
+	w.engine.Lock()
+	defer w.engine.Unlock()
+	if err := w.admit(asserts, NoCheck, "LockAll"); err != nil {
+		return err
+	}
+	if w.lockedAll || w.locks > 0 {
+		return broken("LockAll cannot come inside a lock")
+	}
+	if err := w.beginPassive("LockAll"); err != nil {
+		return err
+	}
+	if w.lockedAll, w.trustsAll = true, asserts&NoCheck != 0; w.trustsAll {
+		return nil
+	}
+	for rank := range w.peers {
+		if err := w.peer(rank).takeLock(ctx, reader, 0); err != nil {
+			w.releaseAll()
+			return err
+		}
+	}
+	return nil
+}
+
+// UnlockAll is Unlock for LockAll.
+func (w *Window) UnlockAll(ctx context.Context) error {
+	w.engine.Lock()
+	defer w.engine.Unlock()
+	switch {
+	case w.freed:
+		return ErrFreed
+	case !w.lockedAll:
+		return broken("UnlockAll needs a LockAll before it")
+	}
+	w.releaseAll()
+	return drain(ctx, w.known...)
+}
+
+func (w *Window) releaseAll() {
+	for _, p := range w.known {
+		if p.lock.held() {
+			p.lock.release()
+		}
+	}
+	w.lockedAll, w.trustsAll = false, false
+}

@@ -1,0 +1,168 @@
+package rma
+
+import (
+	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/pool"
+)
+
+// peer is what a window keeps about one rank, as a target and as an origin.
+type peer struct {
+	extent
+	window        *Window
+	rank, jobRank int
+
+	// As a target. An operation waits, is issued, and retires in order once it is done.
+	waiting, issued   pool.Queue[*operation]
+	unanswered        pool.Queue[*operation] // those of issued whose reply is to come
+	accepted, retired uint64
+	backlog           int    // what waiting would take of request frames
+	dirty             bool   // a message has left that no reply covers
+	staged            int    // bytes that the target may be holding for later
+	fencesSeen        uint32 // it is known to have finished so many
+	fenceSent         uint32 // the last fence that it was sent a mark for
+	posts             int    // not yet matched by a Start
+	started, locked   bool   // by Start; by Lock, though it may still be waiting
+	pumping           bool
+	err               error // for the next synchronisation to report
+	lock              lock
+	exchange          *exchange // nil if it takes no request frames
+
+	// As an origin.
+	arrivals  pool.Queue[*arrival]
+	early     *earlyRequest
+	fenced    fenceGoal
+	completes int // not yet matched by a Wait
+}
+
+// operation is an Op on its way.
+type operation struct {
+	Op
+	peer    *peer
+	passive bool
+	words   [2]uint64 // of a lockStep: its operands, then its results
+	pending int       // transfers and replies that it waits for
+	err     error
+
+	out, in core.Request
+}
+
+func (w *Window) peer(rank int) *peer {
+	if p := w.peers[rank]; p != nil {
+		return p
+	}
+	p := &peer{extent: w.extents[rank], window: w, rank: rank, jobRank: w.group.JobRank(rank)}
+	p.lock.init(p)
+	p.fenced.window = w
+	w.peers[rank], w.known = p, append(w.known, p)
+	return p
+}
+
+// quiet reports whether all operations to the rank are known to be in its memory.
+func (p *peer) quiet() bool { return p.accepted == p.retired && !p.dirty }
+
+// reachable reports whether loads and stores may go to the rank's part now.
+func (p *peer) reachable() bool {
+	return p.mapped != nil && (p.window.oneHost || p.mapped.control.reached(p.window.fences))
+}
+
+func (c *control) reached(fences uint32) bool { return int32(c.fences.Load()-fences) >= 0 }
+
+func (p *peer) mark(kind Kind) {
+	o := p.window.site.operations.Get()
+	o.Kind = kind
+	p.enqueue(o)
+}
+
+func (p *peer) enqueue(o *operation) {
+	if p.mapped != nil {
+		p.shut()
+	}
+	o.peer = p
+	p.accepted++
+	p.backlog += o.footprint()
+	p.waiting.Push(o)
+	p.pump()
+}
+
+// pump issues what can leave, and retires what is done.
+func (p *peer) pump() {
+	if p.pumping {
+		return
+	}
+	p.pumping = true
+	for {
+		for p.issued.Len() > 0 && p.issued.Front().pending == 0 {
+			p.retire(p.issued.Pop())
+		}
+		if p.waiting.Len() == 0 || !p.issue(p.waiting.Front()) {
+			break
+		}
+	}
+	p.pumping = false
+}
+
+// issue sends the front of the queue on its way, or reports false if it must wait.
+func (p *peer) issue(o *operation) bool {
+	switch {
+	case p.exchange != nil && p.exchange.outstanding:
+		return false
+	case o.Kind == postMark:
+		if p.posts == 0 {
+			return false
+		}
+		// The target has closed its last exposure epoch, so nothing of that is under way.
+		p.posts, p.dirty, p.staged = p.posts-1, false, 0
+		p.take()
+	case o.Kind == flushMark && !p.dirty:
+		p.take()
+	case o.Kind == lockStep && p.issued.Len() > 0: // a get may still be reading
+		return false
+	case o.Kind <= lockStep && p.reachable() && (o.Kind == Put || o.Kind == Get || !p.dirty && p.unanswered.Len() == 0):
+		p.issueDirectly(p.take())
+	case p.suitsKernel(o):
+		p.request()
+	case p.overdrawn(o):
+		p.confirm()
+		return false
+	default:
+		p.send(p.take())
+	}
+	return true
+}
+
+// take moves the front of the queue among the issued.
+func (p *peer) take() *operation {
+	o := p.waiting.Pop()
+	p.backlog -= o.footprint()
+	p.issued.Push(o)
+	return o
+}
+
+func (p *peer) retire(o *operation) {
+	switch {
+	case o.Kind == lockStep:
+		p.lock.heard(o.words[0], o.words[1], o.err)
+	case o.Request != nil:
+		o.Request.Status.Err = o.err
+		p.window.engine.Complete(o.Request)
+	case p.err == nil:
+		p.err = o.err
+	}
+	if o.peer != nil {
+		p.retired++
+	}
+	p.window.site.operations.Put(o)
+}
+
+func (o *operation) fail(err error) {
+	if o.err == nil {
+		o.err = err
+	}
+}
+
+// Continue notes the end of one of the operation's transfers.
+func (o *operation) Continue(r *core.Request) {
+	o.fail(r.Status.Err)
+	o.pending--
+	o.peer.pump()
+}

@@ -1,0 +1,65 @@
+package rma
+
+import (
+	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/datatype"
+)
+
+// departure is a reply whose payload is on its way.
+type departure struct {
+	window  *Window
+	staged  []byte // from the pool; nil if the payload is the window's own memory
+	payload core.Request
+}
+
+// conclude ends an operation that returns no data.
+func (p *peer) conclude(m *message, refused bool) {
+	w := p.window
+	if m.kind == PutNotify && !refused {
+		w.notified(p.rank, m.value)
+	}
+	if m.flag {
+		answer := message{kind: reply, flag: refused, fences: w.fences}
+		w.engine.SendActive(nil, p.jobRank, w.context, answer.put(&w.site.header), core.Buffer{})
+	}
+}
+
+func (w *Window) notified(origin int, value uint64) {
+	if w.notify != nil {
+		w.notify(origin, value)
+	}
+}
+
+// replyWith sends bytes from the pool, and gives them back.
+func (p *peer) replyWith(staged []byte) { p.reply(datatype.Of(staged), staged) }
+
+func (p *peer) reply(data core.Buffer, staged []byte) {
+	w := p.window
+	answer := message{kind: reply, fences: w.fences, size: data.Size}
+	header := answer.put(&w.site.header)
+	if data.Size <= headerRoom {
+		header = header[:messageSize+data.Size]
+		_ = pack(data, header[messageSize:]) // only users' layouts fail
+		w.site.bytes.Put(staged)
+		w.engine.SendActive(nil, p.jobRank, w.context, header, core.Buffer{})
+		return
+	}
+	d := w.site.departures.Get()
+	d.window, d.staged = w, staged
+	w.sending++
+	w.engine.SendActive(&d.payload, p.jobRank, w.context, header, data)
+	w.engine.Then(&d.payload, d)
+}
+
+// Continue notes that the payload's memory is free again.
+func (d *departure) Continue(*core.Request) {
+	w := d.window
+	w.sending--
+	w.site.bytes.Put(d.staged)
+	w.site.departures.Put(d)
+}
+
+// sent holds while no reply reads the window.
+type sent Window
+
+func (w *sent) Done() bool { return w.sending == 0 }

@@ -1,0 +1,70 @@
+package rma
+
+import (
+	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/pool"
+	"github.com/xmpi-go/xmpi/internal/segment"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// Site is what the windows of one engine share.
+type Site struct {
+	engine   *core.Engine
+	hosts    []int // for each rank of the job, the number of its host
+	segments segment.Source
+
+	// The engine's lock guards the rest.
+	windows map[uint64]*Window // those that take request frames, by key
+	counts  Counts
+
+	bytes      pool.Bytes
+	operations pool.Of[operation]
+	arrivals   pool.Of[arrival]
+	departures pool.Of[departure]
+	goals      pool.Of[goal]
+
+	header [core.MaxHeader]byte
+	frame  [proto.MaxRequestFrame]byte
+}
+
+// Counts say who served the operations that this rank sent over a link. Locking is one of them.
+type Counts struct {
+	Kernel uint64 // the target's XDP program
+	Core   uint64 // the target's engine
+}
+
+// NewSite prepares an engine for windows. The caller does not hold its lock.
+func NewSite(engine *core.Engine, hosts []int, segments segment.Source) *Site {
+	s := &Site{engine: engine, hosts: hosts, segments: segments, windows: map[uint64]*Window{}}
+	engine.Lock()
+	defer engine.Unlock()
+	engine.HandleDatagrams(s.datagram)
+	return s
+}
+
+// Counts returns the totals of all windows so far.
+func (s *Site) Counts() Counts {
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	return s.counts
+}
+
+func (s *Site) datagram(h *proto.Header, body []byte) bool {
+	var r proto.Request
+	if !r.Parse(body) {
+		return false
+	}
+	w := s.windows[r.Window]
+	if w == nil {
+		return true // a duplicate that has outlived its window
+	}
+	rank := w.group.Member(int(h.Source))
+	switch {
+	case rank < 0:
+		return false
+	case h.Kind == proto.FrameReply:
+		return w.peer(rank).answered(h, body[proto.RequestSize:])
+	default:
+		return h.Kind == proto.FrameRequest && uint32(rank) == r.Origin && w.peer(rank).answer(h, &r, body)
+	}
+}

@@ -1,0 +1,158 @@
+package rma
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/group"
+	"github.com/xmpi-go/xmpi/internal/segment"
+)
+
+// NullRank is a target with whom everything succeeds at once.
+const NullRank = -2
+
+// Flavor says where a window's memory comes from.
+type Flavor uint8
+
+// The flavors.
+const (
+	Created   Flavor = iota + 1 // the application's own
+	Allocated                   // shared with the host's ranks and with its XDP program
+	Shared                      // on one host, with each rank's part following the last
+	Dynamic                     // attached piece by piece, and named by address
+)
+
+// Window is one rank's handle on a window. It is safe for concurrent use.
+type Window struct {
+	site    *Site
+	engine  *core.Engine
+	context uint64
+	group   *group.Group
+	rank    int
+	flavor  Flavor
+	key     uint64
+	extents []extent // by rank
+	own     *part
+	segment *segment.Segment // of the host, if the window has one
+	oneHost bool             // every part is mapped here
+
+	// open holds, for each rank, its part while loads and stores may reach it with no more ado.
+	open    []atomic.Pointer[part]
+	flushes atomic.Uint32
+
+	// The engine's lock guards the rest.
+	peers []*peer // by rank; nil until first used
+	known []*peer // those that are not nil
+	epochs
+	freed   bool
+	sending int // replies that still read the window
+	types   typeCache
+	notify  func(origin int, value uint64)
+
+	attached      regions
+	attachedEmpty []int // addresses, which Detach accepts
+}
+
+// extent is what every rank knows of every part.
+type extent struct {
+	size, unit int
+	mapped     *part // nil if it is out of this process's reach
+	served     bool  // by its host's XDP program, at segment and index
+	segment    uint16
+	index      uint16
+}
+
+// epochs is the state that decides which calls are allowed.
+type epochs struct {
+	fences   uint32 // finished
+	fenced   bool   // an operation now would belong to a fence epoch
+	unfenced bool   // and one has been started
+	fencing  bool   // a fence has begun, and has not finished
+
+	started, posted  bool
+	targets, origins []*peer // of Start and of Post
+
+	locks     int // held or awaited
+	lockedAll bool
+	trustsAll bool // by LockAll with NoCheck
+}
+
+// Rank returns this process's rank in the window.
+func (w *Window) Rank() int { return w.rank }
+
+// Flavor returns how the window was made.
+func (w *Window) Flavor() Flavor { return w.flavor }
+
+// Memory returns this rank's part, which is empty in a dynamic window.
+func (w *Window) Memory() []byte { return w.own.memory }
+
+// Query returns a rank's displacement unit, and its part if loads and stores can reach it.
+// NullRank stands for the first rank whose part is not empty.
+func (w *Window) Query(rank int) (memory []byte, unit int, err error) {
+	if rank == NullRank {
+		rank = max(slices.IndexFunc(w.extents, func(x extent) bool { return x.size > 0 }), 0)
+	}
+	switch {
+	case w.flavor == Dynamic:
+		return nil, 0, ErrFlavor
+	case uint(rank) >= uint(len(w.extents)):
+		return nil, 0, w.badRank(rank)
+	case w.oneHost || rank == w.rank:
+		return w.extents[rank].mapped.memory, w.extents[rank].unit, nil
+	}
+	return nil, w.extents[rank].unit, nil
+}
+
+// OnNotify sets the function that learns of each notifying put once its data is in this rank's
+// memory. It runs under the engine's lock.
+func (w *Window) OnNotify(notify func(origin int, value uint64)) {
+	w.engine.Lock()
+	defer w.engine.Unlock()
+	w.notify = notify
+}
+
+// wait is where every call of this package blocks.
+func (w *Window) wait(ctx context.Context, until core.Condition) error {
+	return w.engine.Wait(ctx, until)
+}
+
+// Free releases the window once every rank has called it. If ctx ends first, call it again.
+func (w *Window) Free(ctx context.Context) error {
+	w.engine.Lock()
+	err := w.retire(ctx)
+	w.engine.Unlock()
+	if err != nil || w.segment == nil {
+		return err
+	}
+	return w.segment.Close()
+}
+
+func (w *Window) retire(ctx context.Context) error {
+	switch {
+	case w.freed:
+		return ErrFreed
+	case w.locks > 0 || w.lockedAll || w.started || w.posted || w.unfenced:
+		return broken("a window cannot be freed inside an epoch")
+	}
+	for _, p := range w.known {
+		if err := w.wait(ctx, &p.lock); err != nil {
+			return err
+		}
+	}
+	if err := w.rendezvous(ctx, true); err != nil {
+		return err
+	}
+	w.close()
+	return nil
+}
+
+func (w *Window) close() {
+	w.freed = true
+	w.own.control.key.Store(0)
+	w.engine.Handle(w.context, nil)
+	if w.site.windows[w.key] == w {
+		delete(w.site.windows, w.key)
+	}
+}
