@@ -7,11 +7,12 @@ import (
 	"github.com/xmpi-go/xmpi/internal/coll"
 	"github.com/xmpi-go/xmpi/internal/datatype"
 	"github.com/xmpi-go/xmpi/internal/reduce"
+	"github.com/xmpi-go/xmpi/rma"
 )
 
 // Errors wrap these. Test for them with errors.Is.
 var (
-	ErrRank     = errors.New("xmpi: invalid rank")
+	ErrRank     = rma.ErrRank
 	ErrTag      = errors.New("xmpi: invalid tag")
 	ErrRoot     = errors.New("xmpi: invalid root")
 	ErrComm     = errors.New("xmpi: invalid communicator")

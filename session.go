@@ -10,6 +10,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/coll"
 	"github.com/xmpi-go/xmpi/internal/group"
 	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/rma"
 )
 
 // Session is an instance of xmpi, which owns communicators and their requests. A process may
@@ -19,7 +20,8 @@ type Session struct {
 	hosts     []int // for each rank of the job, the number of its host
 	place     *coll.Place
 	process   *process.Process // nil in a simulation
-	initial   bool             // it is Init's
+	windows   *rma.Site
+	initial   bool // it is Init's
 	finalized atomic.Bool
 
 	// The engine's lock guards the rest.
@@ -45,7 +47,7 @@ func NewSession() (*Session, error) {
 		return nil, fmt.Errorf("%w: %w", ErrState, err)
 	}
 	s := newSession(p.Place)
-	s.process = p
+	s.process, s.windows = p, p.Windows
 	return s, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/xmpi-go/xmpi/internal/coll"
 	"github.com/xmpi-go/xmpi/internal/segment"
 )
 
@@ -48,21 +49,21 @@ func (w *Window) layOut() (l layout) {
 }
 
 // allocate has the first rank of each host make its segment, and the others map it.
-func (w *Window) allocate(ctx context.Context, team Team) (err error) {
+func (w *Window) allocate(ctx context.Context, team *coll.Comm) (err error) {
 	l := w.layOut()
 	if w.flavor == Shared && !w.oneHost {
 		return fmt.Errorf("%w: the ranks of a shared window must be on one host", ErrFlavor)
 	}
 	defer func() {
 		if err != nil && w.segment != nil {
-			w.abandon()
-			err = errors.Join(err, w.segment.Close())
+			err = errors.Join(err, w.close())
 		}
 	}()
 	var failure error
 	var id segment.ID
 	if w.rank == l.ranks[0] {
-		if w.segment, failure = w.site.segments.Create(segment.Request{Size: l.size, Served: !w.oneHost}); failure == nil {
+		w.unlocked(func() { w.segment, failure = w.site.segments.Create(segment.Request{Size: l.size, Served: !w.oneHost}) })
+		if failure == nil {
 			id = w.segment.ID
 		}
 	}
@@ -71,7 +72,7 @@ func (w *Window) allocate(ctx context.Context, team Team) (err error) {
 		return err
 	}
 	if w.segment == nil {
-		w.segment, failure = w.site.segments.Open(segment.ID(ids[l.ranks[0]]))
+		w.unlocked(func() { w.segment, failure = w.site.segments.Open(segment.ID(ids[l.ranks[0]])) })
 	}
 	slot := segment.Unserved
 	if failure == nil {
@@ -83,8 +84,6 @@ func (w *Window) allocate(ctx context.Context, team Team) (err error) {
 	if err != nil {
 		return err
 	}
-	w.engine.Lock()
-	defer w.engine.Unlock()
 	places := map[int]uint16{}
 	for rank, slot := range slots {
 		x := &w.extents[rank]
@@ -95,12 +94,12 @@ func (w *Window) allocate(ctx context.Context, team Team) (err error) {
 }
 
 // agree gathers a number from every rank, unless one of them has failed.
-func agree(ctx context.Context, team Team, mine int64, failure error) ([]int64, error) {
+func agree(ctx context.Context, team *coll.Comm, mine int64, failure error) ([]int64, error) {
 	const failed = -1 << 63
 	if failure != nil {
 		mine = failed
 	}
-	all, err := team.Allgather(ctx, []int64{mine})
+	all, err := coll.Allgather(ctx, team, mine)
 	if failure != nil {
 		return nil, fmt.Errorf("%w: %w", ErrMemory, failure)
 	}
@@ -112,8 +111,6 @@ func agree(ctx context.Context, team Team, mine int64, failure error) ([]int64, 
 
 // adopt finds the parts in the segment, and opens this rank's own to requests.
 func (w *Window) adopt(l *layout) {
-	w.engine.Lock()
-	defer w.engine.Unlock()
 	memory := w.segment.Memory
 	for place, rank := range l.ranks {
 		x, start := &w.extents[rank], l.data[place]
@@ -132,11 +129,9 @@ func (w *Window) adopt(l *layout) {
 	w.site.windows[w.key] = w
 }
 
-// abandon undoes adopt.
-func (w *Window) abandon() {
-	w.engine.Lock()
-	defer w.engine.Unlock()
-	if w.own != nil {
-		w.close()
-	}
+// unlocked runs what may block on the host's agent, without the engine's lock.
+func (w *Window) unlocked(run func()) {
+	w.engine.Unlock()
+	defer w.engine.Lock()
+	run()
 }

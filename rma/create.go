@@ -3,22 +3,13 @@ package rma
 import (
 	"context"
 	"crypto/rand"
-	"encoding/binary"
 	"fmt"
 	"sync/atomic"
 
+	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/coll"
 	"github.com/xmpi-go/xmpi/internal/datatype"
-	"github.com/xmpi-go/xmpi/internal/group"
 )
-
-// Team is the ranks that make a window together.
-type Team struct {
-	Group *group.Group
-	// Context is theirs for this window alone.
-	Context uint64
-	// Allgather returns everyone's numbers, in the order of their ranks.
-	Allgather func(ctx context.Context, mine []int64) ([]int64, error)
-}
 
 // Config describes one rank's part of a new window.
 type Config struct {
@@ -32,10 +23,12 @@ type Config struct {
 const maxPart = 1 << 48
 
 // Open makes a window. Every rank of the team calls it, and if one fails, all do.
-func (s *Site) Open(ctx context.Context, team Team, config Config) (*Window, error) {
-	ranks := team.Group.Size()
+func (s *Site) Open(ctx context.Context, team *coll.Comm, config Config) (*Window, error) {
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	ranks := team.Group().Size()
 	w := &Window{
-		site: s, engine: s.engine, context: team.Context, group: team.Group, rank: team.Group.Member(s.engine.Rank()),
+		site: s, engine: s.engine, context: team.Derive() | core.Internal, group: team.Group(), rank: team.Rank(),
 		flavor: config.Flavor, extents: make([]extent, ranks), open: make([]atomic.Pointer[part], ranks), peers: make([]*peer, ranks),
 	}
 	if config.Flavor == Created {
@@ -52,18 +45,17 @@ func (s *Site) Open(ctx context.Context, team Team, config Config) (*Window, err
 		w.own = &part{memory: config.Memory, unit: config.Unit, control: new(control)}
 		w.extents[w.rank].mapped = w.own
 	}
-	w.engine.Lock()
-	defer w.engine.Unlock()
 	w.engine.Handle(w.context, w.handle)
 	return w, nil
 }
 
-// introduce tells every rank of every part, and agrees on the window's key.
-func (w *Window) introduce(ctx context.Context, team Team, config Config) error {
+// introduce tells every rank of every part, and agrees on the window's key. That is random, so no
+// frame for a freed window can reach a later one.
+func (w *Window) introduce(ctx context.Context, team *coll.Comm, config Config) error {
 	var random [8]byte
 	rand.Read(random[:])
-	mine := []int64{int64(config.Size), int64(config.Unit), int64(binary.LittleEndian.Uint64(random[:]) | 1)}
-	all, err := team.Allgather(ctx, mine)
+	mine := []int64{int64(config.Size), int64(config.Unit), int64(le.Uint64(random[:]) | 1)}
+	all, err := coll.Allgather(ctx, team, mine...)
 	if err != nil {
 		return err
 	}

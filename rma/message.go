@@ -19,22 +19,23 @@ var le = binary.LittleEndian
 //	+-------+-------+-------+-------+-------------------------------+
 //	| kind  | flag  |  op   |element|            fences             |
 //	+-------+-------+-------+-------+-------------------------------+
-//	|          offset, size, value, length of the type: 8 each      |
+//	|     offset, size, value, queue, length of the type: 8 each    |
 //	+---------------------------------------------------------------+
 type message struct {
 	kind    Kind
-	flag    bool // asks for a reply; in one, says that the bytes are outside the window
+	flag    bool // asks for a reply
 	op      reduce.Code
 	element datatype.Kind
 	fences  uint32
 
 	offset, size int
-	value        uint64
+	value        uint64 // of a reply: its refusal, or zero
+	queue        core.QueueKey
 	typeSize     int
 }
 
 const (
-	messageSize = 40
+	messageSize = 48
 	// headerRoom is how much of a body travels in the header.
 	headerRoom = core.MaxHeader - messageSize
 )
@@ -48,7 +49,8 @@ func (m *message) put(header *[core.MaxHeader]byte) []byte {
 	le.PutUint64(header[8:], uint64(m.offset))
 	le.PutUint64(header[16:], uint64(m.size))
 	le.PutUint64(header[24:], m.value)
-	le.PutUint64(header[32:], uint64(m.typeSize))
+	le.PutUint64(header[32:], uint64(m.queue))
+	le.PutUint64(header[40:], uint64(m.typeSize))
 	return header[:messageSize]
 }
 
@@ -60,7 +62,7 @@ func (m *message) parse(a *core.Active) (body []byte, ok bool) {
 	}
 	*m = message{
 		Kind(h[0]), h[1] != 0, reduce.Code(h[2]), datatype.Kind(h[3]), le.Uint32(h[4:]),
-		int(le.Uint64(h[8:])), int(le.Uint64(h[16:])), le.Uint64(h[24:]), int(le.Uint64(h[32:])),
+		int(le.Uint64(h[8:])), int(le.Uint64(h[16:])), le.Uint64(h[24:]), core.QueueKey(le.Uint64(h[32:])), int(le.Uint64(h[40:])),
 	}
 	body = h[messageSize:]
 	return body, m.size >= 0 && m.typeSize >= 0 && len(body)+a.Size-m.typeSize == m.dataSize()

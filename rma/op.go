@@ -15,7 +15,7 @@ type Kind uint8
 // The kinds.
 const (
 	Put Kind = iota + 1
-	// PutNotify is a Put of which the target's OnNotify learns.
+	// PutNotify is a Put that then adds an event to one of the target's queues.
 	PutNotify
 	Accumulate
 	Get
@@ -42,6 +42,7 @@ type Op struct {
 	Reduce                    *reduce.Op
 	// Value is what a PutNotify announces, or the bytes that a CompareAndSwap expects.
 	Value uint64
+	Queue core.QueueKey // of a PutNotify
 	// Request, if any, completes when the buffers are the caller's again.
 	Request *core.Request
 

@@ -62,3 +62,20 @@ func Address(memory []byte) int { return int(uintptr(unsafe.Pointer(unsafe.Slice
 func atAddress(address, count int, typ *datatype.Type) datatype.Buffer {
 	return typ.Buffer(unsafe.Add(unsafe.Pointer(nil), address), count)
 }
+
+// FetchAdd is the shortest way of the commonest atomic, on what Reach returned for an integer of 4
+// or 8 bytes. It reports false if that is nil or not aligned.
+func FetchAdd(target, operand, old []byte) bool {
+	word := unsafe.Pointer(unsafe.SliceData(target))
+	switch {
+	case len(target) == 8 && uintptr(word)%8 == 0:
+		n := le.Uint64(operand)
+		le.PutUint64(old, atomic.AddUint64((*uint64)(word), n)-n)
+	case len(target) == 4 && uintptr(word)%4 == 0:
+		n := le.Uint32(operand)
+		le.PutUint32(old, atomic.AddUint32((*uint32)(word), n)-n)
+	default:
+		return false
+	}
+	return true
+}

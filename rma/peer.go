@@ -7,7 +7,7 @@ import (
 
 // peer is what a window keeps about one rank, as a target and as an origin.
 type peer struct {
-	extent
+	*extent
 	window        *Window
 	rank, jobRank int
 
@@ -37,11 +37,12 @@ type peer struct {
 // operation is an Op on its way.
 type operation struct {
 	Op
-	peer    *peer
-	passive bool
-	words   [2]uint64 // of a lockStep: its operands, then its results
-	pending int       // transfers and replies that it waits for
-	err     error
+	peer      *peer
+	passive   bool
+	uncounted bool      // it has jumped the queue
+	words     [2]uint64 // of a lockStep: its operands, then its results
+	pending   int       // transfers and replies that it waits for
+	err       error
 
 	out, in core.Request
 }
@@ -50,7 +51,7 @@ func (w *Window) peer(rank int) *peer {
 	if p := w.peers[rank]; p != nil {
 		return p
 	}
-	p := &peer{extent: w.extents[rank], window: w, rank: rank, jobRank: w.group.JobRank(rank)}
+	p := &peer{extent: &w.extents[rank], window: w, rank: rank, jobRank: w.group.JobRank(rank)}
 	p.lock.init(p)
 	p.fenced.window = w
 	w.peers[rank], w.known = p, append(w.known, p)
@@ -148,7 +149,7 @@ func (p *peer) retire(o *operation) {
 	case p.err == nil:
 		p.err = o.err
 	}
-	if o.peer != nil {
+	if !o.uncounted {
 		p.retired++
 	}
 	p.window.site.operations.Put(o)

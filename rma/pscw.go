@@ -6,21 +6,22 @@ import (
 	"slices"
 
 	"github.com/xmpi-go/xmpi/core"
-	"github.com/xmpi-go/xmpi/internal/group"
 )
 
 // Posts and completions are counted for each rank. So one that comes early, or from a rank outside
 // the current group, is simply there when its epoch begins.
 
-// members returns the peers that a group names.
-func (w *Window) members(g *group.Group) ([]*peer, error) {
-	peers := make([]*peer, g.Size())
-	for i := range peers {
-		rank := w.group.Member(g.JobRank(i))
-		if rank < 0 {
-			return nil, fmt.Errorf("%w: member %d of the group is not in the window", ErrRank, i)
+// members returns the peers of some ranks.
+func (w *Window) members(ranks []int) ([]*peer, error) {
+	peers := make([]*peer, len(ranks))
+	for i, rank := range ranks {
+		if uint(rank) >= uint(len(w.peers)) {
+			return nil, w.badRank(rank)
 		}
 		peers[i] = w.peer(rank)
+	}
+	if len(slices.Compact(slices.Sorted(slices.Values(ranks)))) < len(ranks) {
+		return nil, fmt.Errorf("%w: a group names a rank twice", ErrRank)
 	}
 	return peers, nil
 }
@@ -35,7 +36,7 @@ func (w *Window) leaveFences(call string) error {
 }
 
 // Post exposes this rank's part to a group of origins, until Wait.
-func (w *Window) Post(origins *group.Group, asserts Assert) error {
+func (w *Window) Post(origins []int, asserts Assert) error {
 	w.engine.Lock()
 	defer w.engine.Unlock()
 	if err := w.admit(asserts, NoCheck|NoStore|NoPut, "Post"); err != nil {
@@ -64,7 +65,7 @@ func (w *Window) Post(origins *group.Group, asserts Assert) error {
 
 // Begin is MPI's Start: it opens access to a group of targets, until Complete. It does not block;
 // operations wait for their target's Post.
-func (w *Window) Begin(targets *group.Group, asserts Assert) error {
+func (w *Window) Begin(targets []int, asserts Assert) error {
 	w.engine.Lock()
 	defer w.engine.Unlock()
 	if err := w.admit(asserts, NoCheck, "Start"); err != nil {

@@ -13,20 +13,10 @@ type departure struct {
 }
 
 // conclude ends an operation that returns no data.
-func (p *peer) conclude(m *message, refused bool) {
-	w := p.window
-	if m.kind == PutNotify && !refused {
-		w.notified(p.rank, m.value)
-	}
-	if m.flag {
-		answer := message{kind: reply, flag: refused, fences: w.fences}
+func (p *peer) conclude(m *message, refusal core.Refusal) {
+	if w := p.window; m.flag {
+		answer := message{kind: reply, fences: w.fences, value: uint64(refusal)}
 		w.engine.SendActive(nil, p.jobRank, w.context, answer.put(&w.site.header), core.Buffer{})
-	}
-}
-
-func (w *Window) notified(origin int, value uint64) {
-	if w.notify != nil {
-		w.notify(origin, value)
 	}
 }
 

@@ -147,9 +147,9 @@ func (p *peer) answered(h *proto.Header, steps []byte) bool {
 		x.Sample(proto.Time(w.engine.Now()))
 	}
 	if served := uint64(p.unanswered.Len()); h.Flags&proto.FlagKernel != 0 {
-		w.site.counts.Kernel += served
+		w.site.counts.kernel += served
 	} else {
-		w.site.counts.Core += served
+		w.site.counts.core += served
 	}
 	for at := 0; p.unanswered.Len() > 0; {
 		var s proto.Step

@@ -38,7 +38,7 @@ func (p *peer) overdrawn(o *operation) bool {
 func (p *peer) confirm() {
 	if p.dirty || p.unanswered.Len() == 0 {
 		o := p.window.site.operations.Get()
-		o.Kind = flushMark // with no peer, it does not count as retired
+		o.Kind, o.peer, o.uncounted = flushMark, p, true
 		p.issued.Push(o)
 		p.send(o)
 	}
@@ -47,21 +47,21 @@ func (p *peer) confirm() {
 // send issues an operation as an active message.
 func (p *peer) send(o *operation) {
 	w := p.window
-	m := message{kind: o.Kind, element: o.element, fences: w.fences, offset: o.offset, size: o.size, value: o.Value}
+	m := message{kind: o.Kind, element: o.element, fences: w.fences, offset: o.offset, size: o.size, value: o.Value, queue: o.Queue}
 	if o.Reduce != nil {
 		m.op = o.Reduce.Code()
 	}
 	if o.Kind == lockStep {
 		o.Origin, o.Result, o.size, m.size = datatype.Of(o.words[:]), datatype.Of(o.words[:]), 16, 16
 	}
-	m.flag = o.Kind.fetches() || o.Kind == flushMark || o.Kind < Get && (w.flavor == Dynamic || o.passive && o.size >= answerFrom)
+	m.flag = o.Kind.fetches() || o.Kind == flushMark || o.Kind == PutNotify || o.Kind < Get && (w.flavor == Dynamic || o.passive && o.size >= answerFrom)
 	header, payload, err := w.compose(&m, o)
 	if err != nil {
 		o.err = err
 		return
 	}
 	if o.Kind <= lockStep {
-		w.site.counts.Core++
+		w.site.counts.core++
 	}
 	p.staged += p.staging(o)
 	if m.flag {
@@ -72,12 +72,11 @@ func (p *peer) send(o *operation) {
 	if o.size < answerFrom {
 		w.engine.Hold(p.jobRank) // for the mark that follows
 	}
-	if payload.Size == 0 {
-		w.engine.SendActive(nil, p.jobRank, w.context, header, payload)
+	if w.engine.SendActive(&o.out, p.jobRank, w.context, header, payload); o.out.Done() {
+		o.fail(o.out.Status.Err)
 		return
 	}
 	o.pending++
-	w.engine.SendActive(&o.out, p.jobRank, w.context, header, payload)
 	w.engine.Then(&o.out, o)
 }
 
@@ -120,7 +119,9 @@ func (p *peer) replied(a *core.Active, m *message, body []byte) {
 		p.staged = 0
 	}
 	switch {
-	case m.flag:
+	case core.Refusal(m.value) == core.ErrQueue:
+		o.fail(core.ErrQueue)
+	case m.value != 0:
 		o.fail(outside(p.rank, o.offset, o.size))
 	case !o.Kind.fetches():
 	case m.size != o.size:

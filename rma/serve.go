@@ -14,7 +14,8 @@ type arrival struct {
 	body    []byte // from the pool; nil if the data goes straight to the window
 	inPlace bool
 	landed  bool
-	refused bool
+	raised  bool // its event has been offered to the queue
+	refusal core.Refusal
 	payload core.Request
 }
 
@@ -32,7 +33,7 @@ func (w *Window) handle(a *core.Active) {
 	case m.kind == postMark:
 		p.posts++
 		p.pump()
-	case due && a.Size == 0 && p.arrivals.Len() == 0:
+	case due && a.Size == 0 && p.arrivals.Len() == 0 && m.kind != PutNotify:
 		p.serve(&m, body)
 	default:
 		p.keep(a, &m, body, due)
@@ -46,9 +47,7 @@ func (p *peer) keep(a *core.Active, m *message, body []byte, due bool) {
 	p.arrivals.Push(in)
 	var place core.Buffer
 	if in.inPlace = due && m.kind <= PutNotify && a.Size > 0 && len(body) == m.typeSize; in.inPlace {
-		var err error
-		place, err = w.target(m, body)
-		in.refused = err != nil
+		place, in.refusal = w.target(m, body)
 	} else {
 		in.body = w.site.bytes.Get(len(body) + a.Size)
 		place = datatype.Of(in.body[copy(in.body, body):])
@@ -57,11 +56,16 @@ func (p *peer) keep(a *core.Active, m *message, body []byte, due bool) {
 		a.Receive(&in.payload, place)
 		w.engine.Then(&in.payload, in)
 	}
+	p.serveArrivals()
 }
 
-// Continue notes that the payload has landed.
+// Continue notes that the payload has landed, or that the event is in its queue.
 func (in *arrival) Continue(r *core.Request) {
-	in.landed, in.refused = true, in.refused || r.Status.Err != nil
+	if in.landed = true; r.Status.Err != nil && in.raised {
+		in.refusal = core.ErrQueue
+	} else if r.Status.Err != nil {
+		in.refusal = core.ErrBounds
+	}
 	in.peer.serveArrivals()
 }
 
@@ -72,9 +76,12 @@ func (p *peer) serveArrivals() {
 		if !in.landed || !w.own.control.reached(in.fences) {
 			return
 		}
+		if in.kind == PutNotify && !in.raised && in.raise() {
+			return
+		}
 		p.arrivals.Pop()
-		if in.inPlace || in.refused {
-			p.conclude(&in.message, in.refused)
+		if in.inPlace || in.refusal != 0 {
+			p.conclude(&in.message, in.refusal)
 		} else {
 			p.serve(&in.message, in.body)
 		}
@@ -83,16 +90,39 @@ func (p *peer) serveArrivals() {
 	}
 }
 
+// raise stores the data of a notifying put, and reports whether it has gone on to offer the event.
+// A full queue holds up all that follows from the origin.
+func (in *arrival) raise() bool {
+	w := in.peer.window
+	if !in.inPlace && in.refusal == 0 {
+		var target core.Buffer
+		target, in.refusal = w.target(&in.message, in.body)
+		_ = datatype.Copy(target, datatype.Of(in.body[in.typeSize:])) // only users' layouts fail
+	}
+	if in.refusal != 0 {
+		return false
+	}
+	in.inPlace, in.raised, in.landed = true, true, false
+	w.engine.Raise(&in.payload, in.queue, in.peer.jobRank, in.value)
+	w.engine.Then(&in.payload, in)
+	return true
+}
+
 // target returns the memory that a message names.
-func (w *Window) target(m *message, body []byte) (core.Buffer, error) {
-	if m.typeSize == 0 {
-		return w.locate(w.own, m.offset, m.size, 0, nil)
+func (w *Window) target(m *message, body []byte) (target core.Buffer, _ core.Refusal) {
+	var count int
+	var typ *datatype.Type
+	var err error
+	if m.typeSize > 0 {
+		count, typ, err = w.types.decode(body[:m.typeSize])
 	}
-	count, typ, err := w.types.decode(body[:m.typeSize])
+	if err == nil {
+		target, err = w.locate(w.own, m.offset, m.size, count, typ)
+	}
 	if err != nil {
-		return core.Buffer{}, err
+		return core.Buffer{}, core.ErrBounds
 	}
-	return w.locate(w.own, m.offset, m.size, count, typ)
+	return target, 0
 }
 
 // serve does what a message says, given all its body.
@@ -104,16 +134,16 @@ func (p *peer) serve(m *message, body []byte) {
 	case completeMark:
 		p.completes++
 	case flushMark:
-		p.conclude(m, false)
+		p.conclude(m, 0)
 	case lockStep:
 		if len(body) == 16 {
 			entered, left := w.own.control.turn(le.Uint64(body), le.Uint64(body[8:]))
 			p.replyWith(le.AppendUint64(le.AppendUint64(w.site.bytes.Get(16)[:0], entered), left))
 		}
 	default:
-		target, err := w.target(m, body)
-		if err != nil || !p.access(m, target, body[m.typeSize:]) {
-			p.conclude(m, true)
+		target, refusal := w.target(m, body)
+		if refusal != 0 || !p.access(m, target, body[m.typeSize:]) {
+			p.conclude(m, core.ErrBounds)
 		}
 	}
 }
@@ -124,14 +154,14 @@ func (p *peer) access(m *message, target core.Buffer, data []byte) bool {
 	switch {
 	case m.kind == Get:
 		p.reply(target, nil)
-	case m.kind <= PutNotify:
+	case m.kind <= Put:
 		_ = datatype.Copy(target, datatype.Of(data)) // only users' layouts fail
-		p.conclude(m, false)
+		p.conclude(m, 0)
 	case !m.suitsElement():
 		return false
 	case m.kind == Accumulate:
 		w.own.update(update{m.op.Op(), m.element, 0}, target, data, nil)
-		p.conclude(m, false)
+		p.conclude(m, 0)
 	default:
 		old := w.site.bytes.Get(m.size)
 		w.own.update(update{m.op.Op(), m.element, m.value}, target, data, old)

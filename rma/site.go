@@ -15,7 +15,7 @@ type Site struct {
 
 	// The engine's lock guards the rest.
 	windows map[uint64]*Window // those that take request frames, by key
-	counts  Counts
+	counts  counts
 
 	bytes      pool.Bytes
 	operations pool.Of[operation]
@@ -27,11 +27,14 @@ type Site struct {
 	frame  [proto.MaxRequestFrame]byte
 }
 
-// Counts say who served the operations that this rank sent over a link. Locking is one of them.
-type Counts struct {
-	Kernel uint64 // the target's XDP program
-	Core   uint64 // the target's engine
-}
+// The counters of the operations that a rank sent over a link, by who served them. Each step of
+// locking is one.
+const (
+	KernelCounter = "one-sided served by XDP"
+	CoreCounter   = "one-sided served by the engine"
+)
+
+type counts struct{ kernel, core uint64 }
 
 // NewSite prepares an engine for windows. The caller does not hold its lock.
 func NewSite(engine *core.Engine, hosts []int, segments segment.Source) *Site {
@@ -42,11 +45,12 @@ func NewSite(engine *core.Engine, hosts []int, segments segment.Source) *Site {
 	return s
 }
 
-// Counts returns the totals of all windows so far.
-func (s *Site) Counts() Counts {
-	s.engine.Lock()
-	defer s.engine.Unlock()
-	return s.counts
+// Count sets the counters of --stats, once there is something to say. The caller holds the engine's
+// lock.
+func (s *Site) Count(counters map[string]uint64) {
+	if s.counts != (counts{}) {
+		counters[KernelCounter], counters[CoreCounter] = s.counts.kernel, s.counts.core
+	}
 }
 
 func (s *Site) datagram(h *proto.Header, body []byte) bool {

@@ -22,9 +22,18 @@ type update struct {
 	expected uint64
 }
 
-func isWord(kind datatype.Kind) bool {
-	return kind == datatype.Int64 || kind == datatype.Uint64 || kind == datatype.Int32 || kind == datatype.Uint32
+// WordSize returns the size of an element that the processor's atomics update, and -1 for any other.
+func WordSize(kind datatype.Kind) int {
+	switch kind {
+	case datatype.Int64, datatype.Uint64:
+		return 8
+	case datatype.Int32, datatype.Uint32:
+		return 4
+	}
+	return -1
 }
+
+func isWord(kind datatype.Kind) bool { return WordSize(kind) > 0 }
 
 // update applies packed operands to target, and stores its former elements in old unless that is
 // nil. The caller has checked that the operation suits the element.

@@ -49,7 +49,6 @@ type Window struct {
 	freed   bool
 	sending int // replies that still read the window
 	types   typeCache
-	notify  func(origin int, value uint64)
 
 	attached      regions
 	attachedEmpty []int // addresses, which Detach accepts
@@ -105,14 +104,6 @@ func (w *Window) Query(rank int) (memory []byte, unit int, err error) {
 	return nil, w.extents[rank].unit, nil
 }
 
-// OnNotify sets the function that learns of each notifying put once its data is in this rank's
-// memory. It runs under the engine's lock.
-func (w *Window) OnNotify(notify func(origin int, value uint64)) {
-	w.engine.Lock()
-	defer w.engine.Unlock()
-	w.notify = notify
-}
-
 // wait is where every call of this package blocks.
 func (w *Window) wait(ctx context.Context, until core.Condition) error {
 	return w.engine.Wait(ctx, until)
@@ -121,15 +112,7 @@ func (w *Window) wait(ctx context.Context, until core.Condition) error {
 // Free releases the window once every rank has called it. If ctx ends first, call it again.
 func (w *Window) Free(ctx context.Context) error {
 	w.engine.Lock()
-	err := w.retire(ctx)
-	w.engine.Unlock()
-	if err != nil || w.segment == nil {
-		return err
-	}
-	return w.segment.Close()
-}
-
-func (w *Window) retire(ctx context.Context) error {
+	defer w.engine.Unlock()
 	switch {
 	case w.freed:
 		return ErrFreed
@@ -144,15 +127,18 @@ func (w *Window) retire(ctx context.Context) error {
 	if err := w.rendezvous(ctx, true); err != nil {
 		return err
 	}
-	w.close()
-	return nil
+	return w.close()
 }
 
-func (w *Window) close() {
+func (w *Window) close() (err error) {
 	w.freed = true
-	w.own.control.key.Store(0)
 	w.engine.Handle(w.context, nil)
 	if w.site.windows[w.key] == w {
+		w.own.control.key.Store(0)
 		delete(w.site.windows, w.key)
 	}
+	if w.segment != nil {
+		w.unlocked(func() { err = w.segment.Close() })
+	}
+	return err
 }

@@ -53,7 +53,8 @@ type Agent struct {
 	members  map[int]*member
 	complete chan struct{} // closed when every rank has said Hello
 
-	network network
+	network  network
+	segments segments
 	// turns bounds the ranks whose links are on their way. Each gets a descriptor for every
 	// rank of the host, and those in transit count against the limit on open files.
 	turns chan struct{}
@@ -92,6 +93,7 @@ func (a *Agent) Conn(rank int) *rpc.Conn {
 // Close detaches the XDP programs and releases what the agent holds.
 func (a *Agent) Close() {
 	if a.listener.Close() == nil { // the first time
+		a.segments.close()
 		a.network.close()
 	}
 }

@@ -114,6 +114,7 @@ func (a *Agent) admit(conn *rpc.Conn, rank int) {
 		received <- struct{}{}
 		return rpc.None{}, nil
 	})
+	a.serveSegments(conn)
 	Leave.Handle(conn, func(stats Stats) (rpc.None, error) {
 		a.config.Observer.Reported(rank, stats)
 		return rpc.None{}, nil

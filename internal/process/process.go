@@ -11,6 +11,7 @@ import (
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/boot"
 	"github.com/xmpi-go/xmpi/internal/coll"
+	"github.com/xmpi-go/xmpi/rma"
 )
 
 // ThresholdsVariable names the environment variable that core.ParseOverrides reads.
@@ -21,6 +22,7 @@ type Process struct {
 	Job       *boot.Job
 	Engine    *core.Engine
 	Place     *coll.Place
+	Windows   *rma.Site
 	Overrides core.Overrides
 	// Counters go to --stats. The engine's lock guards them.
 	Counters map[string]uint64
@@ -43,6 +45,7 @@ var Join = sync.OnceValues(func() (*Process, error) {
 		return nil, fmt.Errorf("xmpi: %w", err)
 	}
 	p := &Process{Job: job, Engine: engine, Place: &coll.Place{Engine: engine, Hosts: job.Hosts}, Overrides: overrides, Counters: map[string]uint64{}}
+	p.Windows = rma.NewSite(engine, job.Hosts, job.Segments())
 	job.OnQuery(p.describe)
 	return p, nil
 })

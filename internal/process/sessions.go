@@ -84,5 +84,6 @@ func (p *Process) drain(ctx context.Context) error {
 func (p *Process) statistics() ([]link.Report, map[string]uint64) {
 	p.Engine.Lock()
 	defer p.Engine.Unlock()
+	p.Windows.Count(p.Counters)
 	return p.Engine.Reports(), maps.Clone(p.Counters)
 }
