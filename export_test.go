@@ -1,6 +1,7 @@
 package xmpi
 
 import (
+	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/coll"
 	"github.com/xmpi-go/xmpi/internal/simjob"
 )
@@ -15,3 +16,14 @@ func (s *Session) UnclaimedError() error { return s.unclaimedError() }
 
 // Sibling is NewSession for a simulated rank.
 func (s *Session) Sibling() *Session { return newSession(s.place) }
+
+// Leftovers describes the receives that wait, and any message of a collective that nobody took.
+func (c *Comm) Leftovers() []string {
+	c.engine.Lock()
+	defer c.engine.Unlock()
+	pending := c.engine.Pending()
+	if c.engine.Probe(core.Any, c.context|core.Internal, core.Any) != nil {
+		pending = append(pending, "a message")
+	}
+	return pending
+}

@@ -38,7 +38,7 @@ func NewOp[T any](combine func(in, inout []T), commutes bool) (*Op, error) {
 // ReduceLocal sets inout = in op inout.
 func ReduceLocal(in, inout Buffer, op *Op) error {
 	r, err := inout.reduction(op)
-	if err := cmp.Or(in.err, inout.err, err, sameSize(in.Size(), inout.Size())); err != nil || in.Size() == 0 {
+	if err := cmp.Or(in.err, inout.err, err, sameKind(&in, &inout), sameSize(in.Size(), inout.Size())); err != nil || in.Size() == 0 {
 		return err
 	}
 	if overlap(&in.memory, &inout.memory) && in.memory.Base != inout.memory.Base {

@@ -87,6 +87,7 @@ func (k *Collective) toScatter(data, result *Buffer, op *Op) *Buffer {
 	if k.inPlace {
 		k.data, data = k.result, result
 	}
+	k.check(sameKind(data, result))
 	k.resolve(op, data)
 	return data
 }
@@ -123,7 +124,16 @@ func (k *Collective) vectors(data, result *Buffer, op *Op) {
 		k.check(sameSize(k.data.Size, k.result.Size))
 	}
 	k.separate()
+	k.check(sameKind(data, result))
 	k.resolve(op, result)
+}
+
+// sameKind refuses operands whose bits would be read as numbers of another kind.
+func sameKind(a, b *Buffer) error {
+	if a.typ == b.typ || a.typ == nil || b.typ == nil || a.typ.Kind() == b.typ.Kind() {
+		return nil
+	}
+	return fmt.Errorf("%w: a reduction of %v into %v", ErrType, a.typ, b.typ)
 }
 
 func (k *Collective) resolve(op *Op, operand *Buffer) {
