@@ -34,6 +34,7 @@ type cluster struct {
 }
 
 func newCluster(t *testing.T, config lab.Config) *cluster {
+	t.Parallel()
 	c := &cluster{Lab: labtest.New(t, config), t: t, dir: sharedDir(t), setup: map[int]string{}}
 	need(t, "sshd", "ssh", "sudo", "tcsh", "ip", "nft", "setpriv", "setcap")
 	hosts := "127.0.0.1 localhost\n"

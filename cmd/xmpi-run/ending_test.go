@@ -82,9 +82,10 @@ func TestOnlyTheRankJoins(t *testing.T) {
 
 func TestTimeout(t *testing.T) {
 	slow(t)
-	j := xmpiRun(t, "-n 2 --timeout 3", rank, "wait").start().awaitOutput("waiting", 2)
+	t.Parallel()
+	j := xmpiRun(t, "-n 2 --timeout 5", rank, "wait").start().awaitOutput("waiting", 2)
 	require.NoError(t, syscall.Kill(j.processes("rank")[0], syscall.SIGSTOP))
-	j.ends(124, "timed out after 3s", "4711", "may be stopped")
+	j.ends(124, "timed out after 5s", "waits for a message", "4711", "may be stopped")
 	xmpiRun(t, "--timeout 0.2", "sleep", "100").ends(124)
 }
 

@@ -41,7 +41,7 @@ func TestMain(m *testing.M) {
 	for _, name := range []string{"SUDO_UID", "SLURM_JOB_NODELIST"} {
 		os.Unsetenv(name)
 	}
-	// The parallel tests only wait, so all of them run at once however few cores there are.
+	// The parallel tests mostly wait, so all of them run at once however few cores there are.
 	if err := flag.Set("test.parallel", "8"); err != nil {
 		log.Panic(err)
 	}
@@ -168,5 +168,4 @@ func slow(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow")
 	}
-	t.Parallel()
 }

@@ -69,6 +69,16 @@ func TestAPromptShows(t *testing.T) {
 	require.Equal(t, "name? hello you\n", j.ends(0).out.String())
 }
 
+func TestATimeoutThatLosesOutputIsAFailure(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	j := xmpiRun(t, "--timeout 1", "head", "-c", "100000", "/dev/zero")
+	j.Stdout = nil
+	_, err := j.StdoutPipe()
+	require.NoError(t, err)
+	j.ends(124, "timed out")
+}
+
 func TestLastWordsShow(t *testing.T) {
 	require.Contains(t, xmpiRun(t, "-n 2", rank, "crash").ends(137).out.String(), "last words")
 }
@@ -90,6 +100,7 @@ func TestOutputThatCannotBeWritten(t *testing.T) {
 
 func TestAPausedReader(t *testing.T) {
 	slow(t)
+	t.Parallel()
 	j := xmpiRun(t, "-n 4 --kill-after 0.1", "sh", "-c", "echo ready >&2; exec yes")
 	j.Stdout = nil
 	_, err := j.StdoutPipe()

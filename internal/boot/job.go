@@ -30,8 +30,9 @@ type Job struct {
 	// foreign says that the launcher is not xmpi-run, so that the agent cannot speak to it.
 	foreign bool
 	// hosted is the agent, in the rank that runs it under a foreign launcher.
-	hosted   *agent.Agent
-	describe atomic.Pointer[func() string]
+	hosted    *agent.Agent
+	inBarrier atomic.Bool
+	describe  atomic.Pointer[func() string]
 }
 
 // Barrier blocks until every rank has called it. It does not use the links.
@@ -39,6 +40,8 @@ func (j *Job) Barrier() error {
 	if j.pmi == nil {
 		return nil
 	}
+	j.inBarrier.Store(true)
+	defer j.inBarrier.Store(false)
 	return j.pmi.Barrier()
 }
 

@@ -66,10 +66,14 @@ func (j *Job) greetAgent(ticket string) (*os.File, error) {
 		return nil, err
 	}
 	agent.Query.Handle(conn, func(rpc.None) (string, error) {
-		if describe := j.describe.Load(); describe != nil {
+		switch describe := j.describe.Load(); {
+		case describe == nil:
+			return "the other ranks, in Init", nil
+		case j.inBarrier.Load():
+			return "the other ranks, in Finalize", nil
+		default:
 			return (*describe)(), nil
 		}
-		return "in Init", nil
 	})
 	go conn.Serve()
 	welcome, files, err := agent.Hello.CallFiles(conn, greeting)

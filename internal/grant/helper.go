@@ -107,8 +107,11 @@ func (h *helper) Grant(request Request) (Sockets, []*os.File, error) {
 // Close returns once the helper has detached its programs, so that the next job finds none.
 func (h *helper) Close() {
 	h.conn.Close()
-	exited := make(chan error, 1)
-	go func() { exited <- h.cmd.Wait() }()
+	exited := make(chan struct{})
+	go func() {
+		_ = h.cmd.Wait() // A shepherd's loop may have reaped it first.
+		close(exited)
+	}()
 	select {
 	case <-exited:
 	case <-time.After(helperLimit):

@@ -38,7 +38,7 @@ func (j *job) handle(from *host, message any) {
 	case shepherd.Reported:
 		j.ranks[m.Rank].stats = &m.Stats
 	case shepherd.Answer:
-		j.ranks[m.Rank].answer = cmp.Or(m.Text, "is not waiting for any rank")
+		j.ranks[m.Rank].answer = "waits for " + cmp.Or(m.Text, "no other rank")
 	case shepherd.Failed:
 		j.fail(m.Failure.Status, fmt.Sprintf("%s %s", j.nameOf(m.Rank), m.Failure))
 	case shepherd.Exited:

@@ -106,6 +106,9 @@ func (j *job) run() int {
 
 	j.loopUntil(signals, func() bool { return j.gone == len(j.hosts) })
 	j.flush(signals)
+	if err := j.output.closeFiles(); err != nil {
+		j.outputFailed(err)
+	}
 	j.reportStats()
 	if j.verdict != "" {
 		j.output.say(j.verdict)

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,7 +15,8 @@ type output struct {
 	sources  map[shepherd.Source]*merge.Source
 	own      *merge.Source
 	writers  []*merge.Writer
-	stats    *os.File // for --stats-json
+	files    []*os.File // of --output-dir
+	stats    *os.File   // for --stats-json
 	failures chan error
 }
 
@@ -50,7 +52,7 @@ func (j *job) openOutput() (err error) {
 				if err != nil {
 					return fmt.Errorf("--output-dir: %w", err)
 				}
-				writer = open(file)
+				writer, o.files = open(file), append(o.files, file)
 			}
 			o.sources[shepherd.Source{Rank: rank, FD: fd}] = writer.Source(tag)
 		}
@@ -81,6 +83,14 @@ func (o *output) write(from shepherd.Source, data []byte, taken func()) {
 func (o *output) say(text string) { o.print("xmpi-run: " + text + "\n") }
 
 func (o *output) print(text string) { o.own.Write([]byte(text), func() {}) }
+
+// closeFiles is where a network file system reports that it is full.
+func (o *output) closeFiles() (err error) {
+	for _, file := range o.files {
+		err = cmp.Or(err, file.Close())
+	}
+	return err
+}
 
 func (o *output) flush() {
 	for _, writer := range o.writers {

@@ -2,6 +2,7 @@ package pmi
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -60,7 +61,7 @@ func (s *Server) Serve(conn io.ReadWriter, rank, program int) error {
 		}
 		_, _ = io.WriteString(conn, response) // A rank that has gone is reported by its exit.
 	}
-	if lines.Err() == bufio.ErrTooLong {
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("%w: a line is over %d bytes", ErrProtocol, bufio.MaxScanTokenSize)
 	}
 	return nil
