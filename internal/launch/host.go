@@ -53,10 +53,11 @@ func newHost(name string, ranks int) *host {
 	return &host{name: name, start: (*exec.Cmd).Start, outbox: make(chan any, 2*ranks+256)}
 }
 
-// runHere gives the keeper a session of its own: it must outlive a SIGKILL of the launcher's group.
+// runHere gives the keeper a process group of its own, to outlive a SIGKILL of the launcher's. A
+// session of its own would also put the ranks in another scheduling group than the user's.
 func (h *host) runHere() {
 	h.cmd = &exec.Cmd{Path: "/proc/self/exe", Args: []string{"xmpi-keeper", shepherd.KeeperRole}}
-	h.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM}
+	h.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
 }
 
 func (h *host) runInLab(where *lab.Host) {
@@ -105,6 +106,7 @@ func (h *host) converse(ctx context.Context, starting chan struct{}, limit time.
 		return err
 	}
 
+	h.complaint.Reset() // A banner explains no later failure.
 	stream := shepherd.NewStream(reader, in)
 	go func() {
 		for {

@@ -25,7 +25,7 @@ var bootstrap string
 
 // defaultSSH never prompts, since many hosts would prompt at once, and notices a dead host within
 // a minute.
-var defaultSSH = []string{"ssh", "-T", "-x", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=15", "-o", "ServerAliveCountMax=4"}
+var defaultSSH = []string{"ssh", "-T", "-x", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=15", "-o", "ServerAliveCountMax=3"}
 
 // remoteShell returns the command that runs one more argument in a shell on a host, or nil if the
 // host is this machine.

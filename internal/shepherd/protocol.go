@@ -82,6 +82,9 @@ type (
 		Rank int
 		Text string
 	}
+	// Pulse means nothing. Sending it is how a host's TCP finds out that the launcher is cut off,
+	// while a launcher that is only suspended has its kernel acknowledge it.
+	Pulse struct{}
 	// Swept says that no process of the job is left on the host.
 	Swept struct{}
 	// Done is the last message.
@@ -92,7 +95,7 @@ func init() {
 	for _, message := range []any{
 		Plan{}, Release{}, Input{}, Taken{}, Signal{}, Ask{}, Finish{},
 		Joined{}, Left{}, Fenced{}, Output{}, InputTaken{}, Notice{}, Reported{}, Failed{}, Exited{}, Vanished{},
-		Answer{}, Swept{}, Done{},
+		Answer{}, Pulse{}, Swept{}, Done{},
 	} {
 		gob.Register(message)
 	}

@@ -22,6 +22,7 @@ import (
 )
 
 const (
+	pulseInterval = 5 * time.Second
 	// wrapperGrace is how long a rank's wrapper has to pass on how the rank ended.
 	wrapperGrace = time.Second
 	// filterGrace is how long a rank's children, such as a tee, have to finish its output.
@@ -87,13 +88,16 @@ func (s *shepherd) loop(children <-chan os.Signal) {
 
 	var quiet, done <-chan struct{}
 	var lastCall <-chan time.Time
-	for sample := time.Tick(time.Second); ; {
+	for sample, pulse := time.Tick(time.Second), time.Tick(pulseInterval); ; {
 		select {
 		case <-children:
 			proc.Reap(s.reaped)
 			continue
 		case <-sample:
 			s.oom.sample()
+			continue
+		case <-pulse:
+			s.launcher.Send(Pulse{})
 			continue
 		case order, ok := <-orders:
 			if !ok {
