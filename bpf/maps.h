@@ -51,6 +51,7 @@ struct verdicts {
 	__u64 detoured;
 	__u64 bulk;
 	__u64 other;
+	__u64 served;
 };
 
 struct {

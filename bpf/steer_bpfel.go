@@ -39,6 +39,7 @@ type steerVerdicts struct {
 	Detoured   uint64
 	Bulk       uint64
 	Other      uint64
+	Served     uint64
 }
 
 // Names of all BPF objects in the ELF.
@@ -50,10 +51,12 @@ const (
 	steerMapEntrance   = "entrance"
 	steerMapFastPorts  = "fast_ports"
 	steerMapPorts      = "ports"
+	steerMapSegments   = "segments"
 	steerMapSockets    = "sockets"
 	steerProgXmpiMark  = "xmpi_mark"
 	steerProgXmpiRing  = "xmpi_ring"
 	steerProgXmpiSteer = "xmpi_steer"
+	steerVarCrcTable   = "crc_table"
 )
 
 // loadSteer returns the embedded CollectionSpec for steer.
@@ -112,6 +115,7 @@ type steerMapSpecs struct {
 	Entrance  *ebpf.MapSpec `ebpf:"entrance"`
 	FastPorts *ebpf.MapSpec `ebpf:"fast_ports"`
 	Ports     *ebpf.MapSpec `ebpf:"ports"`
+	Segments  *ebpf.MapSpec `ebpf:"segments"`
 	Sockets   *ebpf.MapSpec `ebpf:"sockets"`
 }
 
@@ -119,6 +123,7 @@ type steerMapSpecs struct {
 //
 // It can be passed ebpf.CollectionSpec.Assign.
 type steerVariableSpecs struct {
+	CrcTable *ebpf.VariableSpec `ebpf:"crc_table"`
 }
 
 // steerObjects contains all objects after they have been loaded into the kernel.
@@ -146,6 +151,7 @@ type steerMaps struct {
 	Entrance  *ebpf.Map `ebpf:"entrance"`
 	FastPorts *ebpf.Map `ebpf:"fast_ports"`
 	Ports     *ebpf.Map `ebpf:"ports"`
+	Segments  *ebpf.Map `ebpf:"segments"`
 	Sockets   *ebpf.Map `ebpf:"sockets"`
 }
 
@@ -156,6 +162,7 @@ func (m *steerMaps) Close() error {
 		m.Entrance,
 		m.FastPorts,
 		m.Ports,
+		m.Segments,
 		m.Sockets,
 	)
 }
@@ -164,6 +171,7 @@ func (m *steerMaps) Close() error {
 //
 // It can be passed to loadSteerObjects or ebpf.CollectionSpec.LoadAndAssign.
 type steerVariables struct {
+	CrcTable *ebpf.Variable `ebpf:"crc_table"`
 }
 
 // steerPrograms contains all programs after they have been loaded into the kernel.

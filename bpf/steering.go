@@ -1,10 +1,11 @@
 // Package bpf holds xmpi's XDP program and loads it. One program serves an interface. It
 // redirects a datagram for a rank's fast port to that rank's AF_XDP socket if it arrived on the
 // rank's queue, and passes everything else to the kernel untouched. For each datagram that it
-// passes to a rank's kernel socket it rings a bell: a counter that the rank has mapped.
+// passes to a rank's kernel socket it rings a bell: a counter that the rank has mapped. And it
+// answers small one-sided requests itself, from segments of memory that it shares with the ranks.
 package bpf
 
-//go:generate go tool bpf2go -target bpfel steer steer.c -- -Wall -Werror -I/usr/include/x86_64-linux-gnu -I/usr/include/aarch64-linux-gnu
+//go:generate go tool bpf2go -target bpfel steer steer.c -- -mcpu=v3 -fno-strict-aliasing -Wall -Werror -I/usr/include/x86_64-linux-gnu -I/usr/include/aarch64-linux-gnu
 
 import (
 	"encoding/binary"
@@ -39,6 +40,9 @@ func Load(queues int, frags bool) (*Steering, error) {
 	}
 	if frags {
 		spec.Programs["xmpi_steer"].Flags |= unix.BPF_F_XDP_HAS_FRAGS
+	}
+	if err := spec.Variables["crc_table"].Set(crcTable()); err != nil {
+		return nil, err
 	}
 	s := new(Steering)
 	if err := spec.LoadAndAssign(&s.objects, nil); errors.Is(err, os.ErrPermission) {
@@ -82,6 +86,7 @@ type Counters struct {
 	Detoured   uint64 // passed, although for a fast port
 	Bulk       uint64 // passed, for a bulk port
 	Other      uint64 // passed, for no rank
+	Served     uint64 // requests that it answered, or dropped as duplicates
 }
 
 // Counters returns the totals over all CPUs.
@@ -96,6 +101,7 @@ func (s *Steering) Counters() (Counters, error) {
 		total.Detoured += c.Detoured
 		total.Bulk += c.Bulk
 		total.Other += c.Other
+		total.Served += c.Served
 	}
 	return total, nil
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"sync"
 
+	"github.com/xmpi-go/xmpi/internal/grant"
 	"github.com/xmpi-go/xmpi/internal/rpc"
 	"github.com/xmpi-go/xmpi/internal/segment"
 )
@@ -35,7 +36,14 @@ func (a *Agent) serveSegments(conn *rpc.Conn) {
 }
 
 func (a *Agent) createSegment(request segment.Request) (_ segment.Info, _ []*os.File, err error) {
+	<-a.network.settled
 	held := heldSegment{Info: segment.Info{Size: request.Size, Slot: segment.Unserved}}
+	if request.Served {
+		// If the kernel has no such memory, the ranks' engines serve the window.
+		if served, files, err := a.network.granter.AddSegment(a.served(held.Info)); err == nil {
+			held.Slot, held.file = served.Slot, files[0]
+		}
+	}
 	if held.file == nil {
 		if held.file, err = segment.NewFile(request.Size); err != nil {
 			return segment.Info{}, nil, err
@@ -53,7 +61,16 @@ func (a *Agent) releaseSegment(id segment.ID) (rpc.None, error) {
 	if !ok {
 		return rpc.None{}, noSegment(id)
 	}
+	if held.Slot != segment.Unserved {
+		// The kernel takes milliseconds over it, and the slot is not reused before.
+		go a.network.granter.RemoveSegment(a.served(held.Info)) //nolint:errcheck // It fails only once the program is gone.
+	}
 	return rpc.None{}, held.file.Close()
+}
+
+// served describes a segment to the granter. Requests take the first rail.
+func (a *Agent) served(info segment.Info) grant.Segment {
+	return grant.Segment{Interface: a.network.paths[0].Interface, Size: info.Size, Slot: info.Slot}
 }
 
 func noSegment(id segment.ID) error { return fmt.Errorf("this host has no window segment %d", id) }

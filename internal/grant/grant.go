@@ -1,5 +1,6 @@
 // Package grant is all of xmpi that needs privilege on a cluster's host: it attaches the XDP
-// program and makes a rank's sockets. It starts no program and opens no file that a caller names.
+// program and makes a rank's sockets and its windows' memory.
+// It starts no program and opens no file that a caller names.
 package grant
 
 import (
@@ -37,6 +38,9 @@ type Sockets struct {
 // Granter makes sockets. What it attached stays until it is closed.
 type Granter interface {
 	Grant(Request) (Sockets, []*os.File, error)
+	// AddSegment sets the segment's Slot, and returns its file.
+	AddSegment(Segment) (Segment, []*os.File, error)
+	RemoveSegment(Segment) (rpc.None, error)
 	Close()
 }
 

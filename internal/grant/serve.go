@@ -33,6 +33,8 @@ func Serve() error {
 	defer granter.Close()
 	callHello.Handle(conn, func(rpc.None) (string, error) { return version.Release(), nil })
 	callGrant.HandleFiles(conn, granter.Grant)
+	callAddSegment.HandleFiles(conn, granter.AddSegment)
+	callRemoveSegment.Handle(conn, granter.RemoveSegment)
 	conn.Serve()
 	return nil
 }

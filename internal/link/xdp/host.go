@@ -22,8 +22,9 @@ type Host struct {
 	mode     bpf.Mode
 	lookout  *lookout // nil but on a veth in generic mode
 
-	mutex   sync.Mutex
-	granted int // queues below this are taken
+	mutex    sync.Mutex
+	granted  int         // queues below this are taken
+	segments map[int]int // the size at each slot that is taken
 }
 
 // device is what an interface offers.
@@ -46,7 +47,7 @@ func Attach(iface string, mode bpf.Mode) (*Host, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", iface, err)
 	}
-	h := &Host{device: device}
+	h := &Host{segments: map[int]int{}, device: device}
 	switch {
 	case mode != bpf.Auto:
 		err = h.attach(mode)

@@ -99,7 +99,7 @@ func (l *Link) size(grant *Grant, rail int) {
 	l.self = address{frame: uint16(frame), window: uint32(capacity), port: grant.Local}
 	l.gathered, l.staged, l.detour.buffer = make([]byte, 0, packet), make([]byte, packet), make([]byte, packet)
 	l.loans.size = len(l.socket.Spare())
-	l.traits = link.Traits{Name: "xdp", Mode: string(grant.Mode) + ", copy", Lane: proto.FastLane(rail), Capacity: capacity, Costs: copyCosts}
+	l.traits = link.Traits{Name: "xdp", Mode: string(grant.Mode) + ", copy", Lane: proto.FastLane(rail), Answers: true, Capacity: capacity, Costs: copyCosts}
 	if grant.Layout.ZeroCopy {
 		l.traits.Mode, l.traits.Costs = string(grant.Mode)+", zero-copy", zeroCopyCosts
 	}

@@ -42,7 +42,7 @@ func (l *Link) deliver(now proto.Time, datagram []byte, detoured bool, to link.R
 		l.stats.Dropped++
 		return
 	}
-	if isSteer(frame) {
+	if kindOf(frame) == proto.FrameSteer {
 		l.handleSteer(frame, detoured)
 		return
 	}

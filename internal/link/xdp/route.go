@@ -15,6 +15,7 @@ type route struct {
 	host       [16]byte
 	port       uint16
 	sourcePort uint16 // one that the peer's NIC hashes to the peer's queue, as far as we know
+	replyPort  uint16 // likewise for our queue, as the source of replies from the peer's XDP program
 	peer       uint32
 	window     uint32
 	frame      uint16
@@ -47,7 +48,7 @@ func (l *Link) route(peer int) (*route, error) {
 	}
 	r := &route{
 		link: l, via: &l.hops.unrouted, peer: uint32(peer),
-		host: remote.port.Addr().As16(), port: remote.port.Port(), sourcePort: l.self.port.Port(),
+		host: remote.port.Addr().As16(), port: remote.port.Port(), sourcePort: l.self.port.Port(), replyPort: remote.port.Port(),
 		frame: min(l.self.frame, remote.frame), window: remote.window,
 	}
 	l.routes[peer] = r

@@ -17,6 +17,9 @@ const smallFrame = 1500
 // Send implements link.Route.
 func (r *route) Send(train *proto.Train) bool {
 	l := r.link
+	if kindOf(train.Heads) == proto.FrameRequest {
+		proto.SetReplyPorts(train.Heads, r.replyPort, l.self.port.Port())
+	}
 	// A lone small frame is what latency is made of, and needs none of the arithmetic below.
 	if size := len(train.Heads); size <= min(train.HeadStride, smallFrame) && len(train.Body) == 0 && r.via.direct && l.socket.Reserve(1, 1) {
 		chunk := l.socket.Chunk()

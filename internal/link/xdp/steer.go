@@ -18,6 +18,9 @@ import (
 // If any of these is lost, or the NIC's hash changes, the next detour starts another round. No
 // timer runs, and nothing is sent while frames arrive where they should.
 //
+// The replies of an XDP program are their own probes: after one that took the detour, the next
+// request names another port for its reply to come from.
+//
 // A FrameSteer is a header, then the step and its argument as 16 bits each.
 type steerStep uint16
 
@@ -47,9 +50,14 @@ type steering struct {
 	nextAsk   proto.Time
 }
 
-func isSteer(frame []byte) bool {
-	return len(frame) > 1 && proto.FrameKind(frame[1]) == proto.FrameSteer
+func kindOf(frame []byte) proto.FrameKind {
+	if len(frame) < proto.HeaderSize {
+		return 0
+	}
+	return proto.FrameKind(frame[1])
 }
+
+func randomPort() uint16 { return uint16(dynamicPorts + rand.IntN(1<<16-dynamicPorts)) }
 
 // sender returns the route to the rank of this job that sent a frame, or nil. Answers go to the
 // address that the rank published, never to where the frame came from.
@@ -67,6 +75,10 @@ func (l *Link) askForProbes(now proto.Time, detoured []byte) {
 		return
 	}
 	r := l.sender(detoured)
+	if r != nil && kindOf(detoured) == proto.FrameReply && proto.Flags(detoured[3])&proto.FlagKernel != 0 {
+		r.replyPort = randomPort()
+		return
+	}
 	if r == nil || now < r.nextAsk {
 		return
 	}
@@ -121,7 +133,7 @@ func (r *route) sendProbes(count int) {
 		return
 	}
 	for range count {
-		port := uint16(dynamicPorts + rand.IntN(1<<16-dynamicPorts))
+		port := randomPort()
 		r.queue(port, r.steerFrame(stepProbe, port), nil)
 	}
 	r.link.socket.Flush()

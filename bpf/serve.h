@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only */
+/* Answers one-sided requests, on whichever queue they arrive and whatever their rank is doing. */
+#pragma once
+
+#include "reply.h"
+#include "step.h"
+
+static __always_inline bool is_request(struct xdp_md *ctx, const struct datagram *d)
+{
+	const __u8 *frame = (void *)(d->udp + 1);
+
+	return (void *)(frame + 2) <= (void *)(long)ctx->data_end && frame[1] == FRAME_REQUEST && frame[0] == VERSION;
+}
+
+/* Finds the part that a request names, if the request may touch it now. */
+static __always_inline bool admit(const struct request *r, struct walk *w)
+{
+	const struct control *c = object_at(w->slot, w->control, sizeof(*c));
+	const __u64 key = (__u64)r->window[1] << 32 | r->window[0];
+
+	if (!c || !key || c->key != key || c->job != r->job || c->rank != r->destination || r->origin >= c->origins ||
+	    (__s32)(c->fences - r->fences) < 0)
+		return false;
+	w->data = c->data;
+	w->size = c->size;
+	w->receipt = c->receipts + r->origin * sizeof(struct receipt);
+	return true;
+}
+
+static __always_inline bool intact(struct xdp_md *ctx, __u32 start, __u32 size)
+{
+	const __s64 sums = checksums(ctx, start, size);
+	__u32 crc;
+
+	return sums >= 0 && !bpf_xdp_load_bytes(ctx, start + size, &crc, sizeof(crc)) && crc == (__u32)sums;
+}
+
+/*
+ * Serves the frame of size bytes at start in the packet. Returns XDP_PASS, with nothing changed, if
+ * that is for the rank's engine to do or to refuse.
+ */
+__noinline int serve(struct xdp_md *ctx, __u32 start, __u32 size)
+{
+	struct receipt *receipt;
+	struct request r;
+	struct walk w;
+	__u64 done;
+
+	if (size <= sizeof(r) || size > MAX_FRAME || size % 8 || bpf_xdp_load_bytes(ctx, start, &r, sizeof(r)))
+		return XDP_PASS;
+	w = (struct walk){.slot = r.segment, .control = r.part * sizeof(struct control), .at = start + sizeof(r), .end = start + size};
+	if (!admit(&r, &w) || !intact(ctx, start, size))
+		return XDP_PASS;
+	for (int i = 0; i < MAX_STEPS && w.at < w.end; i++)
+		if (!check_step(ctx, &w))
+			return XDP_PASS;
+	receipt = object_at(w.slot, w.receipt, sizeof(*receipt));
+	if (!receipt)
+		return XDP_PASS;
+
+	/*
+	 * Of a frame and its duplicates on other CPUs, one wins this exchange. The others find it
+	 * under way and are dropped, or find it done and repeat its results. Should the origin's next
+	 * frame change those meanwhile, the origin has had its answer and ignores this one.
+	 */
+	done = (__u64)r.seq << 1;
+	w.fresh = __sync_val_compare_and_swap(&receipt->state, (__u64)(r.seq - 1) << 1, done | 1) == (__u64)(r.seq - 1) << 1;
+	if (!w.fresh && __sync_val_compare_and_swap(&receipt->state, done, done) != done)
+		return XDP_DROP;
+	w.at = start + sizeof(r);
+	w.kept = 0;
+	for (int i = 0; i < MAX_STEPS && do_step(ctx, &w); i++)
+		;
+	if (w.fresh)
+		__sync_lock_test_and_set(&receipt->state, done);
+	return reply(ctx, &r, start, w.fetches ? size : sizeof(r));
+}
