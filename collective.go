@@ -69,9 +69,22 @@ func (k *Collective) run(ctx context.Context) error {
 	if k.err != nil {
 		return k.err
 	}
+	if k.kind == allreduce && k.data.Layout == nil && k.result.Layout == nil && k.comm.coll.Replays(k.data.Size, k.reduction) {
+		return k.comm.replay(ctx, k.data.Bytes(), k.result.Bytes(), k.reduction)
+	}
 	k.comm.engine.Lock()
 	defer k.comm.engine.Unlock()
 	return k.plan().Run(ctx)
+}
+
+func (c *Comm) replay(ctx context.Context, data, result []byte, r coll.Reduction) error {
+	if err := c.usable(); err != nil {
+		return err
+	}
+	c.engine.Lock()
+	err := c.coll.Replay(ctx, data, result, r)
+	c.engine.Unlock()
+	return err
 }
 
 // Start starts the collective. It advances by itself, and cannot be cancelled. Its buffers must be
@@ -145,14 +158,7 @@ func (k *Collective) blocks(s *coll.Schedule, whole core.Buffer, list []Buffer, 
 
 // Barrier returns when every rank has called it; in an intercommunicator, every rank of the other
 // group. A context that ends has the effect that Collective.Run describes.
-func (c *Comm) Barrier(ctx context.Context) error {
-	if err := c.usable(); err != nil {
-		return err
-	}
-	c.engine.Lock()
-	defer c.engine.Unlock()
-	return coll.Barrier(ctx, c.coll)
-}
+func (c *Comm) Barrier(ctx context.Context) error { return c.replay(ctx, nil, nil, coll.Reduction{}) }
 
 // Ibarrier starts a Barrier.
 func (c *Comm) Ibarrier() (*Request, error) { return Collective{comm: c, err: c.usable()}.Start() }

@@ -1,10 +1,6 @@
 package xmpi
 
-import (
-	"fmt"
-
-	"github.com/xmpi-go/xmpi/internal/reduce"
-)
+import "fmt"
 
 // A reduction combines the ranks' data element by element, in the order of their ranks unless the
 // operation commutes. Data that is InPlace, or is the result itself, is replaced by the result.
@@ -137,9 +133,6 @@ func sameKind(a, b *Buffer) error {
 }
 
 func (k *Collective) resolve(op *Op, operand *Buffer) {
-	if op == reduce.Replace || op == reduce.NoOp {
-		k.check(fmt.Errorf("%w: %v is only for one-sided operations", ErrOp, op))
-	}
 	if k.err == nil {
 		k.reduction, k.err = operand.reduction(op)
 	}

@@ -1,6 +1,11 @@
 package xmpi
 
-import "context"
+import (
+	"context"
+
+	"github.com/xmpi-go/xmpi/internal/coll"
+	"github.com/xmpi-go/xmpi/internal/datatype"
+)
 
 // These are the everyday collectives for slices. Each runs the method of Comm of the same name. To
 // reduce or exchange in place, give one slice as both data and result.
@@ -43,6 +48,11 @@ func Reduce[T any](ctx context.Context, c *Comm, data, result []T, op *Op, root 
 
 // Allreduce combines every rank's data into every rank's result.
 func Allreduce[T any](ctx context.Context, c *Comm, data, result []T, op *Op) error {
+	in, out := datatype.Of(data), datatype.Of(result)
+	typ, _ := datatype.For[T]() // an error is left to the general case
+	if r, err := coll.NewReduction(op, typ); err == nil && in.Size == out.Size && c.coll.Replays(in.Size, r) {
+		return c.replay(ctx, in.Bytes(), out.Bytes(), r)
+	}
 	k := c.Allreduce(Slice(data), Slice(result), op)
 	return k.run(ctx)
 }

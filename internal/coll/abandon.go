@@ -28,8 +28,8 @@ func (s *Schedule) fail(err error) {
 func (s *Schedule) abandon(err error) {
 	s.err = err
 	for i := range s.next {
-		if r := s.steps[i].request; r != nil && !r.Done() {
-			s.place.Engine.Cancel(r)
+		if step := &s.steps[i]; step.busy && !step.request.Done() {
+			s.place.Engine.Cancel(step.request)
 		}
 	}
 }

@@ -46,6 +46,7 @@ type Comm struct {
 	local   team
 	remote  *group.Group // nil unless it is an intercommunicator
 	layout  *layout
+	replays *replays
 
 	calls, persistent uint32 // they number the tags
 	derived           uint64

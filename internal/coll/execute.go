@@ -23,8 +23,18 @@ type execution struct {
 // Run runs the schedule to its end, and gives it up. If ctx ends first, this rank abandons the
 // collective. Either way none of the caller's memory is in use on return.
 func (s *Schedule) Run(ctx context.Context) error {
+	s.seal()
+	s.tag = s.nextTag()
+	err := s.run(ctx)
+	if s.idle() {
+		s.recycle()
+	}
+	return err
+}
+
+func (s *Schedule) run(ctx context.Context) error {
 	e := s.place.Engine
-	s.seal(s.nextTag())
+	s.next, s.err = 0, nil
 	if err := ctx.Err(); err != nil {
 		s.fail(err)
 	}
@@ -46,15 +56,14 @@ func (s *Schedule) Run(ctx context.Context) error {
 		}
 	}
 	e.Flush()
-	err := s.err
-	s.recycle()
-	return err
+	return s.err
 }
 
 // Start starts the schedule, and gives it up. It advances whenever the engine does, and its end
 // completes r.
 func (s *Schedule) Start(r *core.Request) {
-	s.seal(s.nextTag())
+	s.seal()
+	s.tag = s.nextTag()
 	s.start(r)
 }
 
@@ -62,8 +71,8 @@ func (s *Schedule) Start(r *core.Request) {
 // call Persist in the order of their other collectives, but may start in any order.
 func (s *Schedule) Persist() (start func(*core.Request)) {
 	s.persistent++
-	s.seal(int(s.persistent%persistentTag) | persistentTag)
-	s.kept = true
+	s.seal()
+	s.tag, s.kept = int(s.persistent%persistentTag)|persistentTag, true
 	return s.start
 }
 
@@ -72,10 +81,8 @@ func (c *Comm) nextTag() int {
 	return int(c.calls % persistentTag)
 }
 
-func (s *Schedule) seal(tag int) {
-	s.await(0)
-	s.tag, s.next, s.err = tag, 0, nil
-}
+// seal ends the planning.
+func (s *Schedule) seal() { s.await(0) }
 
 func (s *Schedule) start(r *core.Request) {
 	e := s.place.Engine
@@ -122,41 +129,53 @@ func (s *Schedule) advance() (blocker *core.Request) {
 		case s.err != nil:
 			s.excuse(step)
 		case step.kind == sending:
-			step.request = e.NewRequest()
-			e.Send(step.request, int(step.peer), s.context, s.tag, step.data, core.Standard)
+			if step.data.Layout != nil || !e.Inject(int(step.peer), s.context, s.tag, step.data.Bytes()) {
+				e.Send(step.begin(e), int(step.peer), s.context, s.tag, step.data, core.Standard)
+			}
 		case step.kind == receiving:
-			step.request = e.NewRequest()
-			e.Recv(step.request, int(step.peer), s.context, s.tag, step.data)
+			e.Recv(step.begin(e), int(step.peer), s.context, s.tag, step.data)
 		case step.kind == moving:
 			s.fail(step.move(step))
 		case s.reduction.user:
 			e.Flush()
 			return nil
 		default:
-			e.Flush() // what was sent travels meanwhile
+			if step.data.Size > maxReplayed {
+				e.Flush() // what was sent travels meanwhile
+			}
 			s.fail(s.reduction.Apply(&step.data, &step.a, &step.b))
 		}
 	}
 	return nil
 }
 
+func (s *step) begin(e *core.Engine) *core.Request {
+	if s.busy = true; s.request == nil {
+		s.request = e.NewRequest()
+	}
+	return s.request
+}
+
 // collect takes in the transfers among some steps, or returns the first that is still under way.
 func (s *Schedule) collect(from, to int) (blocker *core.Request) {
 	for i := max(from, s.awaited); i < to; i++ {
 		step := &s.steps[i]
-		r := step.request
-		if r == nil {
+		if !step.busy {
 			continue
 		}
+		r := step.request
 		if !r.Done() {
 			s.awaited = i
 			return r
 		}
-		step.request = nil
+		step.busy = false
 		if status := &r.Status; status.Err != nil || status.Cancelled || step.kind == receiving && status.Size != step.data.Size {
 			s.mishap(step, status)
 		}
-		s.place.Engine.Recycle(r)
+		if !s.kept {
+			s.place.Engine.Recycle(r)
+			step.request = nil
+		}
 	}
 	s.awaited = 0
 	return nil

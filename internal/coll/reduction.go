@@ -2,6 +2,7 @@ package coll
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/xmpi-go/xmpi/internal/datatype"
 	"github.com/xmpi-go/xmpi/internal/reduce"
@@ -13,8 +14,13 @@ type Reduction struct {
 	user   bool // it calls the application
 }
 
+var errOneSided = fmt.Errorf("%w: Replace and NoOp are only for one-sided operations", reduce.ErrOp)
+
 // NewReduction resolves an operation for a type.
 func NewReduction(op *reduce.Op, t *datatype.Type) (Reduction, error) {
+	if op == reduce.Replace || op == reduce.NoOp {
+		return Reduction{}, errOneSided
+	}
 	kernel, err := op.For(t)
 	return Reduction{kernel, err == nil && op.Code() == 0}, err
 }

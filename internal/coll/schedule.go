@@ -16,6 +16,8 @@ type Schedule struct {
 	held      [][]byte // scratch memory
 	inUse     int      // how much of held the steps to come must leave alone
 	lists     []Buffer
+	awaitedTo int // all transfers before this step are awaited
+	transfers int // and none comes from this one on
 
 	execution
 }
@@ -34,9 +36,10 @@ const (
 // match in the order of their steps.
 type step struct {
 	kind    stepKind
+	busy    bool          // its transfer has started, and has not been awaited
 	peer    int32         // in the job
 	x, y    int           // the steps that are awaited, or the arguments of move
-	request *core.Request // of a transfer under way
+	request *core.Request // while it is busy, or for good in a schedule that is kept
 	move    func(*step) error
 
 	data, a, b Buffer // what is transferred or written, and what that is made from
@@ -75,8 +78,8 @@ func (s *Schedule) recycle() {
 		clear(s.lists)
 		s.lists = s.lists[:0]
 	}
-	s.steps, s.held, s.inUse = s.steps[:0], s.held[:0], 0
-	s.Comm, s.reduction, s.whole = nil, Reduction{}, nil
+	s.steps, s.held, s.inUse, s.awaitedTo, s.transfers = s.steps[:0], s.held[:0], 0, 0, 0
+	s.Comm, s.reduction, s.whole, s.kept = nil, Reduction{}, nil, false
 	p.spare = append(p.spare, s)
 }
 
@@ -118,19 +121,21 @@ func (s *Schedule) add(kind stepKind) *step {
 // mark returns the number of the next step.
 func (s *Schedule) mark() int { return len(s.steps) }
 
-func (s *Schedule) send(to int, data Buffer) {
-	added := s.add(sending)
-	added.peer, added.data = int32(to), data
-}
+func (s *Schedule) send(to int, data Buffer) { s.transfer(sending, to, data) }
 
-func (s *Schedule) recv(from int, into Buffer) {
-	added := s.add(receiving)
-	added.peer, added.data = int32(from), into
+func (s *Schedule) recv(from int, into Buffer) { s.transfer(receiving, from, into) }
+
+func (s *Schedule) transfer(kind stepKind, peer int, data Buffer) {
+	added := s.add(kind)
+	added.peer, added.data, s.transfers = int32(peer), data, s.mark()
 }
 
 // awaitRange waits for the transfers among steps from to to-1. The end of a schedule waits for all.
 func (s *Schedule) awaitRange(from, to int) {
-	if from < to {
+	if from <= s.awaitedTo {
+		from, s.awaitedTo = s.awaitedTo, max(s.awaitedTo, to)
+	}
+	if to = min(to, s.transfers); from < to {
 		added := s.add(awaiting)
 		added.x, added.y = from, to
 	}
