@@ -47,7 +47,9 @@ func (e *Engine) sendInPlace(l *lane, op *outbound, frames int) {
 	if !op.queued() {
 		p.queue().Pop()
 	}
-	e.transmit(l, b, !op.queued() && !op.awaiting)
+	// Completion waits for the last train that leaves in place, even if a staged rest follows it.
+	last := !op.awaiting && op.limit-op.sent < l.port.InPlaceFrom || op.buffer.Size-op.sent < l.port.InPlaceFrom
+	e.transmit(l, b, last)
 }
 
 // Lend returns memory that a link can send with no copy, or nil if no link has so much. Give it

@@ -154,6 +154,7 @@ func TestTrafficLeavesADeadRailAndReturns(t *testing.T) {
 			network.Cut = nil
 			before := reportOf(e, "bulk", dead).BytesSent
 			both()
+			idle(t, e, node, time.Second) // the first try of the rail may have been lost
 			both()
 			require.Greater(t, int(reportOf(e, "bulk", dead).BytesSent-before), 1<<20, "seed %d", seed)
 		})

@@ -105,7 +105,10 @@ func (e *Engine) schedulePulls() {
 		s.overcommitAt = proto.Never
 		p := s.turns.Pop()
 		in := p.pulls.waiting.Front()
-		n := min(in.size-in.asked, s.quantum)
+		n := in.size - in.asked
+		if n > s.quantum {
+			n = p.rails[0].bulk.wholeTrains(s.quantum)
+		}
 		if e.ask(in, n); in.asked == in.size {
 			p.pulls.waiting.Pop()
 		}

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"cmp"
+
 	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/internal/pool"
 	"github.com/xmpi-go/xmpi/proto"
@@ -11,9 +13,24 @@ const (
 	fullTrain = link.MaxTrainBytes
 	// turn is how many bytes one peer may send before the engine polls and serves the others.
 	turn = 256 << 10
+	// bytesPerSend is what counts as one send towards maxUnpolled: a rank that sends long messages
+	// must hear acknowledgements as it goes, to use the same memory again.
+	bytesPerSend = 2 * turn / maxUnpolled
 	// minFragment is the least payload that is worth starting a record in the rest of a frame.
 	minFragment = 32
 )
+
+// trainFrames returns the frames in a full train.
+func (l *lane) trainFrames() int {
+	return min(l.carrier.limits.TrainFrames, l.carrier.limits.TrainBytes/l.frame)
+}
+
+// wholeTrains rounds size down to the payload of full trains, if it fills any. A short train costs
+// nearly as much as a full one.
+func (l *lane) wholeTrains(size int) int {
+	train := max(l.trainFrames(), 1) * (l.frame - l.peer.headroom - proto.ControlSize)
+	return cmp.Or(size-size%train, size)
+}
 
 // activate has the peer pumped by the next flush.
 func (e *Engine) activate(p *peer) {
@@ -95,7 +112,8 @@ func (p *peer) queue() *pool.Queue[*outbound] {
 // sendTrain cuts one train from the peer's queues.
 func (e *Engine) sendTrain(l *lane) {
 	p := l.peer
-	frames := max(min(l.room(), l.carrier.limits.TrainBytes/l.frame), 1)
+	frames := max(min(l.room(), l.trainFrames()), 1)
+	e.unpolled += frames * l.frame / bytesPerSend
 	if op := p.queue().Front(); l.takesInPlace(op) {
 		e.sendInPlace(l, op, frames)
 		return

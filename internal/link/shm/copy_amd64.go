@@ -10,8 +10,3 @@ func publish(to *slot, line *inline, stamp uint32)
 //
 //go:noescape
 func claim(s *slot)
-
-// streamLines copies one or more whole cache lines to memory, past the caches. to is aligned.
-//
-//go:noescape
-func streamLines(to, from []byte)

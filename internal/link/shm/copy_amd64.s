@@ -25,27 +25,3 @@ TEXT ·claim(SB), NOSPLIT, $0-8
 	MOVQ s+0(FP), DI
 	BYTE $0x0f; BYTE $0x0d; BYTE $0x0f // PREFETCHW (DI)
 	RET
-
-// func streamLines(to, from []byte)
-TEXT ·streamLines(SB), NOSPLIT, $0-48
-	MOVQ to_base+0(FP), DI
-	MOVQ from_base+24(FP), SI
-	MOVQ from_len+32(FP), CX
-
-line:
-	MOVOU  (SI), X0
-	MOVOU  16(SI), X1
-	MOVOU  32(SI), X2
-	MOVOU  48(SI), X3
-	MOVNTO X0, (DI)
-	MOVNTO X1, 16(DI)
-	MOVNTO X2, 32(DI)
-	MOVNTO X3, 48(DI)
-	ADDQ   $64, SI
-	ADDQ   $64, DI
-	SUBQ   $64, CX
-	JG     line
-
-	// Later stores could otherwise overtake these.
-	SFENCE
-	RET

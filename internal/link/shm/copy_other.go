@@ -8,5 +8,3 @@ func publish(to *slot, line *inline, stamp uint32) {
 }
 
 func claim(*slot) {}
-
-func streamLines(to, from []byte) { copy(to, from) }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -93,7 +94,9 @@ func TestAgreesWithNaiveQueues(t *testing.T) {
 		var routes []*route
 		for i := max(1, len(h.local)-maxWatched-4); i < len(h.local); i++ {
 			r := connect(t, h.open(t, i), receiver)
-			r.copier.lead = int32(i%2) * maxLead
+			for i%2 == 1 && !r.copier.choice.Streams() {
+				r.copier.choice.Trial(runtime.Gosched, func() {})
+			}
 			age(r, receiver.inboundFrom(i), position{math.MaxUint32 - 100, math.MaxUint32 - 50_000})
 			routes = append(routes, r)
 		}

@@ -2,6 +2,7 @@ package udp
 
 import (
 	"net/netip"
+	"slices"
 
 	"golang.org/x/sys/unix"
 )
@@ -18,10 +19,10 @@ const (
 // dial moves the route to a socket of its own, if it can have one. Nothing is lost if not.
 func (r *route) dial() {
 	l := r.link
-	if len(l.dialled) == maxDialled {
+	if r.dialled() || len(l.dialled) == maxDialled {
 		return
 	}
-	fd, err := unix.Socket(int(r.name.family()), unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, unix.IPPROTO_UDP)
+	fd, err := unix.Socket(int(r.name.family()), unix.SOCK_DGRAM|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, unix.IPPROTO_UDP)
 	if err != nil {
 		return
 	}
@@ -34,6 +35,16 @@ func (r *route) dial() {
 	}
 	l.dialled = append(l.dialled, fd)
 	r.to = target{fd: fd}
+}
+
+func (r *route) dialled() bool { return r.to.name == nil }
+
+// hangUp moves the route back to the link's socket.
+func (r *route) hangUp() {
+	l := r.link
+	_ = unix.Close(r.to.fd)
+	l.dialled = slices.DeleteFunc(l.dialled, func(fd int) bool { return fd == r.to.fd })
+	r.to, r.cut = target{l.fd, &r.name}, 0
 }
 
 // sameNetwork reports whether two sockets are known to be of one network namespace. The link's

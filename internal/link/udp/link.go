@@ -36,6 +36,7 @@ type Link struct {
 	segments bool // the kernel knows UDP_SEGMENT
 	inbox    inbox
 	outbox   outbox
+	splicer  splicer
 
 	socket      *os.File
 	dialled     []int // the connected sockets of busy routes
@@ -145,5 +146,6 @@ func (l *Link) Close() error {
 		err = errors.Join(err, unix.Close(fd))
 	}
 	l.dialled = nil
+	l.splicer.close()
 	return err
 }

@@ -13,7 +13,8 @@ const (
 )
 
 // Poll implements link.Link. It reads on only while more is likely, so that an empty read never
-// stands between a message and its answer.
+// stands between a message and its answer. A bare header is an acknowledgement: those pile up while
+// this rank sends, and nothing answers them.
 func (l *Link) Poll(now proto.Time, to link.Receiver) bool {
 	if !l.bell.due(now) {
 		return false
@@ -32,7 +33,7 @@ func (l *Link) Poll(now proto.Time, to link.Receiver) bool {
 		l.stats.FramesReceived += uint64((len(frames) + stride - 1) / stride)
 		l.stats.BytesReceived += uint64(len(frames))
 		to.Frames(frames, stride)
-		if len(frames) < fullTrain {
+		if len(frames) > proto.HeaderSize && len(frames) < fullTrain {
 			break
 		}
 	}

@@ -16,6 +16,10 @@ type route struct {
 	window   uint32
 	sends    uint8 // up to dialAfter
 	segments bool  // until the path refuses UDP_SEGMENT
+
+	stage      *stage // nil until the route splices
+	longTrains int    // up to spliceAfter
+	cut        int    // UDP_SEGMENT of its dialled socket
 }
 
 // Limits implements link.Route.
@@ -61,6 +65,12 @@ func sentBytes(train *proto.Train, sent, frames int) int {
 // transmit returns how many of the train's frames left, unless none did.
 func (r *route) transmit(train *proto.Train, frames int) (int, unix.Errno) {
 	l := r.link
+	if r.suitsSplice(train, frames) && r.splice(train, frames) {
+		return frames, 0
+	}
+	if r.cut != 0 && r.cutAt(0) != nil {
+		r.hangUp()
+	}
 	if frames == 1 && len(train.Body) == 0 {
 		return 1, sendFrame(r.to, train.Heads)
 	}

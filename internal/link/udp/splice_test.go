@@ -1,0 +1,181 @@
+package udp
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/safchain/ethtool"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/internal/lab"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// splicing is a route that has proved busy, between two lab hosts.
+type splicing struct {
+	*route
+	t     *testing.T
+	peer  *Link
+	hosts []*lab.Host
+	seq   proto.Seq
+}
+
+func newSplicing(t *testing.T, config lab.Config) *splicing {
+	j, hosts := inLab(t, config)
+	s := &splicing{route: connect(t, j[0], 1).(*route), t: t, peer: j[1], hosts: hosts}
+	require.NoError(t, hosts[0].Do(func() error { s.dial(); return nil }))
+	s.longTrains = spliceAfter
+	return s
+}
+
+// track gives a train the headers of a stream.
+func (s *splicing) track(train *proto.Train) *proto.Train {
+	for i := range train.Frames() {
+		s.seq++
+		header := proto.Header{Kind: proto.FrameData, Seq: s.seq}
+		header.Put(train.Heads[i*train.HeadStride:])
+	}
+	train.Tracked = true
+	return train
+}
+
+func (s *splicing) long() *proto.Train { return s.track(inPlace(50<<10, int(s.frame))) }
+
+// framesOf returns what should arrive of a train that has been sent.
+func framesOf(train *proto.Train) (frames [][]byte) {
+	for i := range train.Frames() {
+		frame := slices.Concat(train.Frame(i))
+		if train.Hold != nil {
+			frame = append(frame, make([]byte, train.Stride()-len(frame))...)
+		}
+		frames = append(frames, frame)
+	}
+	return frames
+}
+
+func (s *splicing) expect(trains ...*proto.Train) {
+	var want [][]byte
+	for _, train := range trains {
+		want = append(want, framesOf(train)...)
+	}
+	require.Equal(s.t, want, receive(s.t, s.peer, len(want)))
+}
+
+// pass sends a train, checks what arrives, and reports whether it was spliced.
+func (s *splicing) pass(train *proto.Train) bool {
+	require.True(s.t, s.Send(train))
+	s.expect(train)
+	return train.Hold != nil
+}
+
+func TestLongTrackedTrainsAreSpliced(t *testing.T) {
+	for _, config := range []lab.Config{{MTU: 1500}, {MTU: 9000}, {MTU: 1280, IPv6: true}, {MTU: 1500, Rate: 10e9}} {
+		s := newSplicing(t, config)
+		stride := int(s.frame)
+		full := s.Limits().TrainBytes / stride * stride
+		for range stageSlots {
+			for _, train := range []*proto.Train{s.track(staged(full, stride)), s.track(staged(full-100, stride)), s.long()} {
+				require.True(t, s.pass(train), "%+v", config)
+				train.Hold.Release(false)
+			}
+		}
+		require.False(t, s.pass(inPlace(50<<10, stride)), "nobody would release it")
+		require.False(t, s.pass(s.track(staged(3*stride/2, stride))), "too short")
+	}
+}
+
+func TestSplicingNeedsNoScatterGather(t *testing.T) {
+	s := newSplicing(t, lab.Config{MTU: 1500})
+	require.NoError(t, s.hosts[0].Do(func() error {
+		tool, err := ethtool.NewEthtool()
+		if err != nil {
+			return err
+		}
+		defer tool.Close()
+		return tool.Change(s.hosts[0].Interfaces[0], map[string]bool{"tx-scatter-gather": false})
+	}))
+	s.pass(s.long())
+	s.pass(s.long())
+}
+
+func TestPlainFramesAreNotCutLikeSplicedOnes(t *testing.T) {
+	s := newSplicing(t, lab.Config{MTU: 1500})
+	require.True(t, s.pass(s.track(staged(40000, 1000))))
+	s.pass(staged(1400, 1400))
+}
+
+func TestHeldSlotsAreLeftAlone(t *testing.T) {
+	s := newSplicing(t, lab.Config{MTU: 1500})
+	var trains []*proto.Train
+	for i := range stageSlots + 2 {
+		trains = append(trains, s.long())
+		require.True(t, s.Send(trains[i]))
+		require.Equal(t, i < stageSlots, trains[i].Hold != nil)
+	}
+	s.expect(trains...)
+	trains[5].Hold.Release(false)
+	require.True(t, s.pass(s.long()))
+}
+
+// The first train stays unread while its slot is used again, as a late copy of it would.
+func TestLateCopiesStayWhole(t *testing.T) {
+	for name, test := range map[string]struct {
+		resent bool
+		next   func(s *splicing) *proto.Train
+		shared bool
+	}{
+		"resent":       {resent: true, next: (*splicing).long},
+		"other stride": {next: func(s *splicing) *proto.Train { return s.track(staged(40000, 1000)) }},
+		"other lane": {next: func(s *splicing) *proto.Train {
+			train := s.long()
+			(&proto.Header{Kind: proto.FrameData, Lane: 3}).Put(train.Heads)
+			return train
+		}},
+		"duplicate": {shared: true, next: func(s *splicing) *proto.Train { return s.track(inPlace(60<<10, int(s.frame))) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSplicing(t, lab.Config{MTU: 1500})
+			first, next := s.long(), test.next(s)
+			require.True(t, s.Send(first))
+			first.Hold.Release(test.resent)
+			s.stage.next = 0
+			require.True(t, s.Send(next))
+
+			late := framesOf(first)
+			if test.shared {
+				late = framesOf(next)[:first.Frames()]
+			}
+			want := append(late, framesOf(next)...)
+			require.Equal(t, want, receive(t, s.peer, len(want)))
+		})
+	}
+}
+
+func TestFailedSpliceLeavesNothingBehind(t *testing.T) {
+	t.Run("short pipe", func(t *testing.T) {
+		s := newSplicing(t, lab.Config{MTU: 1500})
+		require.True(t, s.pass(s.long()))
+		resize := func(size int) {
+			_, err := unix.FcntlInt(uintptr(s.link.splicer.pipe[0]), unix.F_SETPIPE_SZ, size)
+			require.NoError(t, err)
+		}
+		resize(4096)
+		s.pass(s.long())
+		resize(slotBytes)
+		s.longTrains = spliceAfter
+		require.True(t, s.pass(s.long()))
+	})
+	t.Run("full socket", func(t *testing.T) {
+		s := newSplicing(t, lab.Config{MTU: 1500, Rate: 10e6})
+		require.NoError(t, unix.SetsockoptInt(s.to.fd, unix.SOL_SOCKET, unix.SO_SNDBUF, 1))
+		var want [][]byte
+		for train := s.long(); s.Send(train); train = s.long() {
+			want = append(want, framesOf(train)...)
+			require.Less(t, len(want), 1000, "never refused")
+		}
+		require.Equal(t, want, receive(t, s.peer, len(want)))
+		s.longTrains = spliceAfter
+		require.True(t, s.pass(s.long()))
+	})
+}

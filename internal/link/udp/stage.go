@@ -1,0 +1,103 @@
+package udp
+
+import (
+	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/handoff"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+const (
+	// stageBytes is one huge page, which the kernel pins and releases with a single counter.
+	stageBytes = 2 << 20
+	slotBytes  = link.MaxTrainBytes
+	stageSlots = stageBytes / slotBytes
+)
+
+// stage is the memory that a route's spliced trains leave from. The kernel refers to its pages
+// until the device has sent them or, on one machine, until the receiver has read them.
+//
+// A slot is held until its train is acknowledged. If any of it was resent, the first copy may be
+// anywhere, and the slot gets fresh pages. That leaves a duplicate made on this machine, which
+// shares the pages and can be read at any later time. It finds either a frame that has arrived
+// before or a whole new one, because a stage keeps to one stream and one length of frame, and each
+// header is written after the rest of its frame.
+type stage struct {
+	memory []byte
+	slots  [stageSlots]slot
+	next   int // slots are taken in turn, so that each rests as long as it can
+	choice handoff.Choice
+
+	stride int
+	stream proto.Header // without the fields that change from frame to frame
+}
+
+// slot implements proto.Hold.
+type slot struct{ held, spoiled bool }
+
+// Release implements proto.Hold.
+func (s *slot) Release(resent bool) { s.held, s.spoiled = false, s.spoiled || resent }
+
+// place copies the train into a free slot, if there is one. It pads the last frame to full length.
+func (s *stage) place(train *proto.Train, frames int) (*slot, []byte) {
+	at := s.free()
+	if at < 0 {
+		return nil, nil
+	}
+	stride, stream := train.Stride(), streamOf(train)
+	if s.slots[at].spoiled || stride != s.stride || stream != s.stream {
+		if renew(s.memory) != nil {
+			return nil, nil
+		}
+		s.stride, s.stream = stride, stream
+		for i := range s.slots {
+			s.slots[i].spoiled = false
+		}
+	}
+	to := s.memory[at*slotBytes:][:frames*stride]
+	if half := frames / 2; at == 0 {
+		s.choice.Trial(func() { fill(to, train, 0, half, false) }, func() { fill(to, train, half, 2*half, true) })
+		fill(to, train, 2*half, frames, false)
+	} else {
+		fill(to, train, 0, frames, s.choice.Streams())
+	}
+	clear(to[train.Bytes():])
+	handoff.Fence()
+	for i := range frames {
+		*(*[proto.HeaderSize]byte)(to[i*stride:]) = [proto.HeaderSize]byte(train.Heads[i*train.HeadStride:])
+	}
+	return &s.slots[at], to
+}
+
+// free returns the next slot that is not held, or -1.
+func (s *stage) free() int {
+	for range stageSlots {
+		at := s.next
+		if s.next = (at + 1) % stageSlots; !s.slots[at].held {
+			return at
+		}
+	}
+	return -1
+}
+
+func streamOf(train *proto.Train) proto.Header {
+	var h proto.Header
+	h.Parse(train.Heads)
+	h.Flags, h.Ack, h.Seq = 0, 0, 0
+	return h
+}
+
+// fill copies all but the headers of the train's frames [from, until).
+func fill(to []byte, train *proto.Train, from, until int, streaming bool) {
+	for i := from; i < until; i++ {
+		head, body := train.Frame(i)
+		at := i*train.Stride() + proto.HeaderSize
+		if head = head[proto.HeaderSize:]; len(body) == 0 {
+			head, body = nil, head
+		}
+		if at += copy(to[at:], head); streaming {
+			handoff.Stream(to[at:], body, at)
+		} else {
+			copy(to[at:], body)
+		}
+	}
+}
