@@ -38,7 +38,9 @@ type Comm struct {
 	topology topology
 	freed    atomic.Bool
 
-	sendBuffer *sendBuffer // under the engine's lock
+	// Under the engine's lock.
+	sendBuffer *sendBuffer
+	recovery   recoveryState
 }
 
 // newComm returns a communicator of a group that this rank is in. remote is nil, or the other group

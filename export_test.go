@@ -3,19 +3,20 @@ package xmpi
 import (
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/coll"
+	"github.com/xmpi-go/xmpi/internal/recovery"
 	"github.com/xmpi-go/xmpi/internal/simjob"
 )
 
 // SimulatedWorld is Init for a simulated rank.
 func SimulatedWorld(rank simjob.Rank) *Comm {
-	return newSession(&coll.Place{Engine: rank.Engine, Hosts: rank.Node.Network.Hosts()}).world()
+	return newSession(&coll.Place{Engine: rank.Engine, Hosts: rank.Node.Network.Hosts()}, recovery.New(rank.Engine)).world()
 }
 
 // UnclaimedError returns what Finalize would say of freed requests.
 func (s *Session) UnclaimedError() error { return s.unclaimedError() }
 
 // Sibling is NewSession for a simulated rank.
-func (s *Session) Sibling() *Session { return newSession(s.place) }
+func (s *Session) Sibling() *Session { return newSession(s.place, s.recovery) }
 
 // Leftovers describes the receives that wait, and any message of a collective that nobody took.
 func (c *Comm) Leftovers() []string {

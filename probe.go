@@ -55,8 +55,7 @@ func (p *probe) wait(ctx context.Context) error {
 	if err := c.engine.Wait(ctx, p); err != nil {
 		return err
 	}
-	p.take()
-	return nil
+	return p.take()
 }
 
 func (p *probe) test() (bool, error) {
@@ -71,21 +70,25 @@ func (p *probe) test() (bool, error) {
 			return false, err
 		}
 	}
-	p.take()
-	return true, nil
+	err := p.take()
+	return err == nil, err
 }
 
 func (p *probe) find() *core.Message {
 	return p.comm.engine.Probe(p.comm.source(p.from), p.comm.context, p.tag)
 }
 
-func (p *probe) Done() bool { return p.from == NullRank || p.find() != nil }
+func (p *probe) Done() bool {
+	return p.from == NullRank || p.find() != nil || p.comm.hopeless(p.from) != nil
+}
 
-func (p *probe) take() {
+func (p *probe) take() error {
 	var message *core.Message
 	status := fromNullRank
 	if p.from != NullRank {
-		message = p.find()
+		if message = p.find(); message == nil {
+			return p.comm.hopeless(p.from)
+		}
 		status = message.Status()
 	}
 	p.status = p.comm.status(&status, 1)
@@ -95,6 +98,7 @@ func (p *probe) take() {
 		}
 		p.claimed = &Message{Status: p.status, comm: p.comm, message: message}
 	}
+	return nil
 }
 
 // Message is a message reserved by Mprobe.

@@ -84,11 +84,25 @@ func (c *Comm) irecv(into core.Buffer, unit, from, tag int) (*Request, error) {
 }
 
 func (c *Comm) startRecv(r *core.Request, into *core.Buffer, from, tag int) {
-	if from == NullRank {
+	switch from {
+	case NullRank:
 		r.Start()
 		r.Status = fromNullRank
 		c.engine.Complete(r)
+	case AnySource:
+		c.startRecvAny(r, into, tag)
+	default:
+		c.engine.Recv(r, c.peers.JobRank(from), c.context, tag, *into)
+	}
+}
+
+func (c *Comm) startRecvAny(r *core.Request, into *core.Buffer, tag int) {
+	if err := c.hopeless(AnySource); err != nil && c.engine.Probe(core.Any, c.context, tag) == nil {
+		r.Start()
+		r.Status.Source, r.Status.Err = core.Any, err
+		c.engine.Complete(r)
 		return
 	}
-	c.engine.Recv(r, c.source(from), c.context, tag, *into)
+	r.Among = c.peers
+	c.engine.Recv(r, core.Any, c.context, tag, *into)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/coll"
 	"github.com/xmpi-go/xmpi/internal/group"
 	"github.com/xmpi-go/xmpi/internal/process"
+	"github.com/xmpi-go/xmpi/internal/recovery"
 	"github.com/xmpi-go/xmpi/rma"
 )
 
@@ -19,6 +20,7 @@ type Session struct {
 	engine    *core.Engine
 	hosts     []int // for each rank of the job, the number of its host
 	place     *coll.Place
+	recovery  *recovery.Service
 	process   *process.Process // nil in a simulation
 	windows   *rma.Site
 	initial   bool // it is Init's
@@ -46,13 +48,13 @@ func NewSession() (*Session, error) {
 	if err := p.Open(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrState, err)
 	}
-	s := newSession(p.Place)
+	s := newSession(p.Place, p.Recovery)
 	s.process, s.windows = p, p.Windows
 	return s, nil
 }
 
-func newSession(place *coll.Place) *Session {
-	s := &Session{engine: place.Engine, hosts: place.Hosts, place: place, farewells: map[*coll.Comm]*coll.Comm{}}
+func newSession(place *coll.Place, recovery *recovery.Service) *Session {
+	s := &Session{engine: place.Engine, hosts: place.Hosts, place: place, recovery: recovery, farewells: map[*coll.Comm]*coll.Comm{}}
 	s.sent = &Request{session: s}
 	return s
 }
@@ -104,7 +106,10 @@ func (s *Session) bidFarewell() (err error) {
 		schedule.Start(&barriers[len(barriers)-1])
 	}
 	for i := range barriers {
-		err = errors.Join(err, s.engine.Wait(context.Background(), &barriers[i]), barriers[i].Status.Err)
+		err = errors.Join(err, s.engine.Wait(context.Background(), &barriers[i]))
+		if outcome := barriers[i].Status.Err; !errors.Is(outcome, ErrFailed) { // the dead need no farewell
+			err = errors.Join(err, outcome)
+		}
 	}
 	clear(s.farewells)
 	return err

@@ -48,7 +48,8 @@ func (a *Active) Receive(r *Request, buffer Buffer) {
 // or stays unchanged for good.
 func (e *Engine) SendActive(r *Request, to int, context uint64, header []byte, payload Buffer) {
 	if r == nil {
-		r = e.unheeded()
+		r = e.NewRequest()
+		defer e.forget(r)
 	}
 	if len(header) > MaxHeader {
 		r.Start()

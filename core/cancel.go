@@ -29,16 +29,30 @@ func (e *Engine) withdraw(p *peer, r *proto.Record) bool {
 	}
 	seq, key := r.Seq, match.NewKey(r.Value, p.rank, int(binary.LittleEndian.Uint32(r.Payload)))
 	m := e.unexpected.Search(key, func(m *Message) bool { return m.seq == seq })
-	if m == nil || m.arriving() {
-		return true
+	if m != nil && m.awaited() {
+		e.unexpected.Remove(&m.entry)
+		e.discard(m, 0)
 	}
-	e.unexpected.Remove(&m.entry)
+	return true
+}
+
+// discard drops a message that is in no queue. If its sender waits for a match, the flags tell it
+// why there is none: Spoiled for a revoked context.
+func (e *Engine) discard(m *Message, why proto.RecordFlags) {
+	if m.arriving() {
+		r := e.unheeded()
+		r.Start()
+		e.deliver(m, r)
+		return
+	}
+	p := e.sender(m)
 	if m.flags&proto.Offered == 0 {
 		e.repay(p, price(m.flags, m.size))
 	}
+	if m.awaited() {
+		e.control(p, proto.RecordWithdrawn, why, m.seq, 0, 0)
+	}
 	e.freeMessage(m)
-	e.control(p, proto.RecordWithdrawn, 0, seq, 0, 0)
-	return true
 }
 
 func (e *Engine) withdrawn(p *peer, r *proto.Record) bool {
@@ -46,7 +60,11 @@ func (e *Engine) withdrawn(p *peer, r *proto.Record) bool {
 	if op == nil {
 		return false
 	}
-	op.request.Status.Cancelled = true
+	if r.Flags&proto.Spoiled != 0 {
+		op.request.fail(ErrRevoked)
+	} else {
+		op.request.Status.Cancelled = true
+	}
 	e.answered(op)
 	return true
 }

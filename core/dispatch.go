@@ -5,7 +5,8 @@ import "github.com/xmpi-go/xmpi/proto"
 // dispatch acts on the records of a frame. It reports false if one was malformed.
 func (e *Engine) dispatch(p *peer, records []byte) bool {
 	var r proto.Record
-	for ok := true; len(records) > 0; {
+	for len(records) > 0 {
+		var ok bool
 		if records, ok = r.Parse(records); !ok || !e.apply(p, &r) {
 			return false
 		}

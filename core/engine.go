@@ -44,6 +44,7 @@ type Host interface {
 type Engine struct {
 	lock
 	waiters
+	failures
 	id        link.Identity
 	host      Host
 	overrides Overrides
@@ -69,6 +70,7 @@ type Engine struct {
 	unexpected match.Unexpected[Message]
 	handlers   map[uint64]Handler
 	held       map[uint64][]*Message // active messages whose handler is not there yet
+	revoked    map[uint64]bool
 	datagrams  DatagramHandler
 	regions    map[Key]*Region
 	device     *Device // nil until first used
@@ -110,6 +112,7 @@ func New(config Config) (*Engine, error) {
 	}
 	e.ports = append(e.ports, newPort(e, loop.New(config.Rank)))
 	e.repayFrom = e.creditShare() / 4
+	e.handlers[gossipContext] = e.hearGossip
 	e.polled = e.ports[:len(config.Links)]
 	e.pulls = newPullScheduler(e.ports, config.Overrides)
 	if e.host != nil {

@@ -57,6 +57,9 @@ func (e *Engine) connect(rank int) (*peer, error) {
 	if e.closed {
 		return nil, ErrClosed
 	}
+	if f := e.failed[rank]; f != nil {
+		return nil, f
+	}
 	p := &peer{rank: rank, nextSeq: proto.FirstSeq, expected: proto.FirstSeq, credit: e.creditShare()}
 	if err := p.openLanes(e.ports, true); err != nil {
 		return nil, err

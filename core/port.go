@@ -63,11 +63,11 @@ func (port *port) Frames(frames []byte, stride int) {
 
 // admit parses a frame's header and checks that it is meant for this rank.
 func (port *port) admit(h *proto.Header, frame []byte) bool {
-	id := &port.engine.id
+	id, failed := &port.engine.id, port.engine.failed
 	switch {
 	case !h.Parse(frame):
 		port.report.Malformed++
-	case h.Key != id.Key || h.Destination != uint32(id.Rank):
+	case h.Key != id.Key || h.Destination != uint32(id.Rank) || len(failed) > 0 && failed[int(h.Source)] != nil:
 		port.report.Foreign++
 	case h.Source >= uint32(id.Size), h.Kind == proto.FrameData && !proto.Intact(frame[proto.HeaderSize:]):
 		port.report.Malformed++

@@ -17,12 +17,29 @@ func (e *Engine) Recv(r *Request, from int, context uint64, tag int, buffer Buff
 		return
 	}
 	r.Start()
-	if e.closed {
-		e.reject(r, ErrClosed)
-		return
+	if e.closed || len(e.failed)+len(e.revoked) > 0 {
+		if err := e.Hopeless(from, context); err != nil {
+			r.Status.Source = from
+			e.reject(r, err)
+			return
+		}
 	}
 	r.buffer = buffer
 	e.posted.Add(&r.node, key, r)
+}
+
+// Hopeless returns the reason that no further message can come from a rank in a context, or nil.
+func (e *Engine) Hopeless(from int, context uint64) error {
+	switch {
+	case e.closed:
+		return ErrClosed
+	case e.Revoked(context):
+		return ErrRevoked
+	case e.failed[from] != nil:
+		return e.failed[from]
+	default:
+		return nil
+	}
 }
 
 // arrival is a message whose turn has come.
@@ -88,8 +105,9 @@ func (e *Engine) begin(p *peer, r *proto.Record) bool {
 		e.handle(&a)
 	} else if receive != nil {
 		e.accept(&a, receive)
+	} else if m := e.keep(&a); e.Revoked(a.Context) {
+		e.discard(m, proto.Spoiled)
 	} else {
-		m := e.keep(&a)
 		e.unexpected.Add(&m.entry, m)
 	}
 	return true

@@ -1,6 +1,9 @@
 package core
 
-import "github.com/xmpi-go/xmpi/internal/match"
+import (
+	"github.com/xmpi-go/xmpi/internal/group"
+	"github.com/xmpi-go/xmpi/internal/match"
+)
 
 // Status is the outcome of a request.
 type Status struct {
@@ -17,6 +20,9 @@ type Status struct {
 type Request struct {
 	// Status is valid once the request is Done.
 	Status Status
+	// Among may be set before a receive from Any, to the ranks whose failure ends it. With nil,
+	// that of every rank does.
+	Among *group.Group
 
 	node   match.Node[Request] // queued while a receive is unmatched
 	buffer Buffer              // of a receive
@@ -57,6 +63,13 @@ func (e *Engine) Then(r *Request, next Continuation) {
 	}
 }
 
+// Soon runs a function as a continuation: under the lock, but outside any handler.
+func (e *Engine) Soon(run func()) { e.Then(new(Request), continuationFunc(run)) }
+
+type continuationFunc func()
+
+func (f continuationFunc) Continue(*Request) { f() }
+
 // fail keeps the first error of a request.
 func (r *Request) fail(err error) {
 	if r.Status.Err == nil {
@@ -94,6 +107,9 @@ func (e *Engine) unheeded() *Request {
 	r.then = (*recycler)(e)
 	return r
 }
+
+// forget recycles a request from NewRequest once it is complete.
+func (e *Engine) forget(r *Request) { e.follow(r, (*recycler)(e)) }
 
 type recycler Engine
 

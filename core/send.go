@@ -40,7 +40,7 @@ func (e *Engine) Send(r *Request, to int, context uint64, tag int, buffer Buffer
 // its way. In any other it does nothing, and reports false.
 func (e *Engine) Inject(to int, context uint64, tag int, data []byte) bool {
 	p, cost := e.peers[to], price(0, len(data))
-	if p == nil || cost > p.credit || len(data) > p.eager || e.unpolled >= maxUnpolled || !e.takesShort(p, len(data)) {
+	if p == nil || cost > p.credit || len(data) > p.eager || e.unpolled >= maxUnpolled || !e.takesShort(p, len(data)) || e.Revoked(context) {
 		return false
 	}
 	envelope := proto.Envelope{Context: context, Seq: p.nextSeq, Tag: int32(tag)}
@@ -61,6 +61,9 @@ func (e *Engine) takesShort(p *peer, size int) bool {
 func (e *Engine) send(r *Request, to int, envelope *proto.Envelope, header []byte, buffer *Buffer) {
 	r.Start()
 	p, err := e.peer(to)
+	if e.Revoked(envelope.Context) {
+		err = ErrRevoked
+	}
 	if err != nil {
 		e.reject(r, err)
 		return
@@ -68,7 +71,11 @@ func (e *Engine) send(r *Request, to int, envelope *proto.Envelope, header []byt
 	size, cost := len(header)+buffer.Size, price(envelope.Flags, buffer.Size)
 	first := p.epoch != e.epoch && !e.settling
 	if e.unpolled++; !e.settling && (e.unpolled > maxUnpolled || first && cost > p.credit && buffer.Size <= p.eager) {
-		e.progress() // credit may have come
+		e.progress() // credit may have come; or news that the send is pointless
+		if err := e.Hopeless(to, envelope.Context); err != nil {
+			e.reject(r, err)
+			return
+		}
 	}
 	envelope.Seq = p.nextSeq
 	p.nextSeq++

@@ -42,6 +42,9 @@ func (e *Engine) keep(a *arrival) *Message {
 
 func (m *Message) arriving() bool { return m.body != nil && m.body.arriving }
 
+// awaited reports whether the sender waits to hear that the message is matched.
+func (m *Message) awaited() bool { return m.flags&(proto.Offered|proto.Synchronous) != 0 }
+
 // Status returns the message's source, tag and size.
 func (m *Message) Status() Status {
 	key := m.entry.Key()
@@ -52,7 +55,7 @@ func (e *Engine) arrivalOf(m *Message) arrival {
 	key := m.entry.Key()
 	a := arrival{
 		Envelope: proto.Envelope{Context: key.Context(), Seq: m.seq, Tag: int32(key.Tag()), Flags: m.flags},
-		peer:     e.peers[key.Source()], size: m.size,
+		peer:     e.sender(m), size: m.size,
 	}
 	if m.body != nil {
 		a.header, a.data = m.body.header, m.body.data
@@ -86,8 +89,7 @@ func (e *Engine) RecvMessage(r *Request, m *Message, buffer Buffer) {
 		return
 	}
 	r.buffer = buffer
-	answers := m.flags&(proto.Offered|proto.Synchronous) != 0
-	p := e.peers[m.entry.Key().Source()]
+	p, answers := e.sender(m), m.awaited()
 	e.deliver(m, r)
 	if answers {
 		e.schedulePulls()
@@ -97,6 +99,11 @@ func (e *Engine) RecvMessage(r *Request, m *Message, buffer Buffer) {
 
 // deliver gives a kept message to its receive, now or when its last fragment is in.
 func (e *Engine) deliver(m *Message, r *Request) {
+	if f := e.failed[m.entry.Key().Source()]; f != nil && (m.arriving() || m.flags&proto.Offered != 0) {
+		r.Status.Source = f.Rank
+		e.reject(r, f)
+		return
+	}
 	if m.arriving() {
 		m.body.claimant = r
 		return

@@ -119,7 +119,9 @@ func (e *Engine) sleep(ctx context.Context) {
 	deadline := e.wakeTime()
 	e.sleeping = true
 	e.mutex.Unlock()
+	defer func() { // a simulated rank that is killed unwinds from here
+		e.Lock()
+		e.sleeping = false
+	}()
 	e.host.Sleep(deadline)
-	e.Lock()
-	e.sleeping = false
 }

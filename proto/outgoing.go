@@ -59,6 +59,18 @@ func (s *Stream) Delivered() *Burst {
 	return nil
 }
 
+// Abandon hands back every burst, delivered or not. The stream is of no further use.
+func (s *Stream) Abandon() (bursts []*Burst) {
+	for s.out.bursts.Front() != nil {
+		b := s.out.bursts.Pop()
+		if b.Hold != nil {
+			b.Hold.Release(true)
+		}
+		bursts = append(bursts, b)
+	}
+	return bursts
+}
+
 // push numbers b's frames, and reports whether to ask for a prompt acknowledgement. It asks
 // several times a window, so that a full window always has a request in flight.
 func (o *outgoing) push(b *Burst, urgent bool) bool {

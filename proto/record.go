@@ -59,7 +59,8 @@ const (
 	Readable
 	// Last marks the grant after which the receiver wants nothing more.
 	Last
-	// Spoiled means that the sender could not produce the payload.
+	// Spoiled means that the sender could not produce the payload. On a RecordWithdrawn it means
+	// that the context is revoked.
 	Spoiled
 )
 

@@ -41,13 +41,24 @@ func (s *Schedule) mishap(step *step, status *core.Status) {
 	case status.Cancelled:
 		s.excuse(step)
 	case errors.Is(status.Err, core.ErrSpoiled), signal && errors.Is(status.Err, core.ErrTruncated):
-		s.fail(ErrAbandoned)
+		s.fail(s.whyAbandoned())
 	case status.Err != nil:
 		s.fail(status.Err)
 	default:
 		s.fail(fmt.Errorf("%w: ranks disagree on the size of a collective: rank %d of the job sent %d bytes where %d were due",
 			datatype.ErrCount, step.peer, status.Size, step.data.Size))
 	}
+}
+
+// whyAbandoned names the failure that made another rank give up, if there is one.
+func (s *Schedule) whyAbandoned() error {
+	e := s.place.Engine
+	for _, f := range e.Failures() {
+		if s.local.Has(f.Rank) || s.Peers().Has(f.Rank) {
+			return f
+		}
+	}
+	return ErrAbandoned
 }
 
 // excuse stands in for a step of a schedule that has failed.
@@ -58,6 +69,9 @@ func (s *Schedule) excuse(step *step) {
 	e := s.place.Engine
 	r := e.NewRequest()
 	if step.kind == sending {
+		if f, ok := errors.AsType[*core.Failure](s.err); ok {
+			e.Tell(int(step.peer), f)
+		}
 		e.Send(r, int(step.peer), s.context, s.tag, spoiled, core.Standard)
 	} else {
 		e.Recv(r, int(step.peer), s.context, s.tag, Buffer{})

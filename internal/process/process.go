@@ -11,6 +11,7 @@ import (
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/boot"
 	"github.com/xmpi-go/xmpi/internal/coll"
+	"github.com/xmpi-go/xmpi/internal/recovery"
 	"github.com/xmpi-go/xmpi/rma"
 )
 
@@ -23,6 +24,7 @@ type Process struct {
 	Engine    *core.Engine
 	Place     *coll.Place
 	Windows   *rma.Site
+	Recovery  *recovery.Service
 	Overrides core.Overrides
 	// Counters go to --stats. The engine's lock guards them.
 	Counters map[string]uint64
@@ -46,6 +48,7 @@ var Join = sync.OnceValues(func() (*Process, error) {
 	}
 	p := &Process{Job: job, Engine: engine, Place: &coll.Place{Engine: engine, Hosts: job.Hosts}, Overrides: overrides, Counters: map[string]uint64{}}
 	p.Windows = rma.NewSite(engine, job.Hosts, job.Segments())
+	p.Recovery = recovery.New(engine)
 	job.OnQuery(p.describe)
 	return p, nil
 })

@@ -15,38 +15,53 @@ import (
 type Rank struct {
 	Engine *core.Engine
 	Node   *sim.Node
+
+	job *job
+}
+
+type job struct {
+	hosts []*host
+	// unfinished holds the ranks that are alive and have not returned and drained.
+	unfinished map[int]bool
 }
 
 // Run runs program on every rank of a network, without the engine's lock. A rank that has returned
 // goes on answering until all have. The error of a hung job says what its ranks wait for.
 func Run(network *sim.Network, overrides core.Overrides, program func(Rank)) error {
-	engines := make([]*core.Engine, network.Ranks)
-	for i, node := range network.Nodes {
+	j := &job{unfinished: map[int]bool{}}
+	for _, node := range network.Nodes {
+		h := &host{Node: node}
 		var err error
-		engines[i], err = core.New(core.Config{Identity: node.Identity, Links: node.Links(), Overrides: overrides, Host: node})
+		h.engine, err = core.New(core.Config{Identity: node.Identity, Links: node.Links(), Overrides: overrides, Host: h})
 		if err != nil {
 			return err
 		}
+		j.hosts, j.unfinished[node.Rank] = append(j.hosts, h), true
 	}
 	var errs []error
-	finished := 0
 	err := network.Run(func(node *sim.Node) {
-		e := engines[node.Rank]
-		program(Rank{e, node})
+		e := j.hosts[node.Rank].engine
+		program(Rank{e, node, j})
 		e.Lock()
 		defer e.Unlock()
 		errs = append(errs, e.Drain(context.Background()))
-		if finished++; finished == network.Ranks {
-			for _, other := range network.Nodes {
-				other.Wake()
-			}
-		}
-		errs = append(errs, e.Wait(context.Background(), core.ConditionFunc(func() bool { return finished == network.Ranks })))
+		j.finish(node.Rank)
+		errs = append(errs, e.Wait(context.Background(), j))
 	})
 	if err != nil {
-		for rank, e := range engines[:min(len(engines), 16)] {
-			err = fmt.Errorf("%w\nrank %d waits for: %s", err, rank, strings.Join(e.Pending(), "; "))
+		for rank, h := range j.hosts[:min(len(j.hosts), 16)] {
+			err = fmt.Errorf("%w\nrank %d waits for: %s", err, rank, strings.Join(h.engine.Pending(), "; "))
 		}
 	}
 	return errors.Join(append(errs, err)...)
+}
+
+func (j *job) Done() bool { return len(j.unfinished) == 0 }
+
+func (j *job) finish(rank int) {
+	if delete(j.unfinished, rank); j.Done() {
+		for _, h := range j.hosts {
+			h.Wake()
+		}
+	}
 }

@@ -85,8 +85,10 @@ func (l *Link) Inject(frame []byte) {
 }
 
 func (l *Link) arrive(d delivery) {
-	l.inbox.Push(d)
-	l.node.Wake()
+	if !l.node.dead {
+		l.inbox.Push(d)
+		l.node.Wake()
+	}
 }
 
 // Arm implements link.Link.
@@ -109,6 +111,9 @@ func (r *route) Send(train *proto.Train) bool {
 	l, network := r.from, r.from.node.Network
 	if train.Frames() > l.limits.TrainFrames || train.Bytes() > l.limits.TrainBytes || min(train.Stride(), train.Bytes()) > l.limits.Frame {
 		panic(fmt.Sprintf("a train of %d bytes in %d frames breaks the limits %+v", train.Bytes(), train.Frames(), l.limits))
+	}
+	if l.node.dead {
+		return true
 	}
 	if network.chance(network.Full) {
 		if l.traits.Reliable {
@@ -141,7 +146,7 @@ func (r *route) Send(train *proto.Train) bool {
 // disturb applies the network's faults to a frame, and reports whether it has left its train.
 func (r *route) disturb(frame []byte, delay time.Duration) bool {
 	n := r.from.node.Network
-	late := func() { r.deliver(slices.Clone(frame), len(frame), delay+time.Duration(n.random.Int64N(200_000))) }
+	late := func() { r.deliver(slices.Clone(frame), len(frame), delay+n.Random(200*time.Microsecond)) }
 	if n.Cut != nil && n.Cut(r.from.node.Rank, r.to.node.Rank, r.from.traits.Lane) || n.chance(n.Loss) {
 		return true
 	}

@@ -78,8 +78,8 @@ func (n *Network) Run(program func(*Node)) error {
 	running := len(n.Nodes)
 	for _, node := range n.Nodes {
 		node.start(func() {
+			defer func() { running-- }()
 			program(node)
-			running--
 		})
 	}
 	for running > 0 {
@@ -97,6 +97,11 @@ func (n *Network) Run(program func(*Node)) error {
 func (n *Network) After(delay time.Duration, run func()) {
 	n.issued++
 	heap.Push(&n.events, event{n.now.Add(max(delay, 0)), n.issued, run})
+}
+
+// Random returns a duration below limit, from the network's seed.
+func (n *Network) Random(limit time.Duration) time.Duration {
+	return time.Duration(n.random.Int64N(int64(limit)))
 }
 
 func (n *Network) chance(percent float64) bool {

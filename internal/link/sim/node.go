@@ -19,6 +19,8 @@ type Node struct {
 	turn   uint64 // counts pauses, so that the alarm of an earlier one is ignored
 	asleep bool   // in Sleep, which an arrival ends
 	woken  bool
+	stop   func()
+	dead   bool
 }
 
 func newNode(n *Network, key proto.JobKey, rank int) *Node {
@@ -37,7 +39,12 @@ func (n *Node) Links() []link.Link {
 }
 
 func (n *Node) start(program func()) {
-	n.resume, _ = iter.Pull(func(pause func(struct{}) bool) {
+	n.resume, n.stop = iter.Pull(func(pause func(struct{}) bool) {
+		defer func() {
+			if cause := recover(); cause != nil && cause != (killed{}) {
+				panic(cause)
+			}
+		}()
 		n.pause = pause
 		program()
 	})
@@ -47,11 +54,31 @@ func (n *Node) start(program func()) {
 func (n *Node) resumeAfter(delay time.Duration) {
 	turn := n.turn
 	n.Network.After(delay, func() {
-		if n.turn == turn {
+		if n.turn == turn && !n.dead {
 			n.turn++
 			n.resume()
 		}
 	})
+}
+
+// Kill ends the rank. What it has sent still arrives, and nothing more leaves. Its program unwinds
+// from where it is waiting, or next waits.
+func (n *Node) Kill() {
+	n.dead = true
+	n.Network.After(0, n.stop)
+}
+
+// Dead reports whether the rank was killed.
+func (n *Node) Dead() bool { return n.dead }
+
+// killed unwinds a rank's coroutine.
+type killed struct{}
+
+// suspend returns when it is the rank's turn again.
+func (n *Node) suspend() {
+	if !n.pause(struct{}{}) {
+		panic(killed{})
+	}
 }
 
 // Now returns the virtual time.
@@ -60,7 +87,7 @@ func (n *Node) Now() proto.Time { return n.Network.now }
 // Compute lets virtual time pass without progress on this rank.
 func (n *Node) Compute(d time.Duration) {
 	n.resumeAfter(d)
-	n.pause(struct{}{})
+	n.suspend()
 }
 
 // Yield lets a microsecond pass.
@@ -73,7 +100,7 @@ func (n *Node) Sleep(deadline proto.Time) {
 			n.resumeAfter(deadline.Sub(n.Now()))
 		}
 		n.asleep = true
-		n.pause(struct{}{})
+		n.suspend()
 	}
 	n.asleep, n.woken = false, false
 }

@@ -1,0 +1,41 @@
+package core
+
+import (
+	"errors"
+
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+// ErrRevoked is the error of every operation in a context that has been revoked.
+var ErrRevoked = errors.New("xmpi: the communicator is revoked")
+
+// Revoked reports whether Revoke was called for a context.
+func (e *Engine) Revoked(context uint64) bool {
+	return len(e.revoked) > 0 && e.revoked[context&^Internal]
+}
+
+// Revoke ends all matching in a context on this rank, with and without Internal: receives fail,
+// messages are dropped, and their senders fail if they are waiting. Transfers that were matched
+// finish. Telling the other ranks is the caller's job. It must not be called from a handler.
+func (e *Engine) Revoke(context uint64) {
+	if e.closed || e.Revoked(context) {
+		return
+	}
+	if e.revoked == nil {
+		e.revoked = map[uint64]bool{}
+	}
+	e.revoked[context&^Internal] = true
+	for _, r := range e.posted.All() {
+		if e.Revoked(r.node.Key().Context()) {
+			e.posted.Remove(&r.node)
+			e.reject(r, ErrRevoked)
+		}
+	}
+	for _, m := range e.unexpected.All() {
+		if e.Revoked(m.entry.Key().Context()) {
+			e.unexpected.Remove(&m.entry)
+			e.discard(m, proto.Spoiled)
+		}
+	}
+	e.Flush()
+}
