@@ -47,15 +47,15 @@ func (s *Steering) Attach(ifindex int, mode Mode) error {
 		s.links = append(s.links, attached)
 		return nil
 	case errors.Is(err, unix.EBUSY), errors.Is(err, unix.EEXIST):
-		return fmt.Errorf("%s is attached: %w", occupant(ifindex), ErrOccupied)
+		return fmt.Errorf("%s is attached: %w", Occupant(ifindex), ErrOccupied)
 	case errors.Is(err, os.ErrPermission):
 		return fmt.Errorf("%w: %w", ErrPrivilege, err)
 	}
 	return fmt.Errorf("the driver refuses XDP in %s mode (it may lack it, or need a lower MTU or fewer queues): %w", mode, err)
 }
 
-// occupant names the program on an interface as far as the kernel will tell.
-func occupant(ifindex int) string {
+// Occupant names the program on an interface as far as the kernel will tell.
+func Occupant(ifindex int) string {
 	device, err := netlink.LinkByIndex(ifindex)
 	if err != nil || device.Attrs().Xdp == nil || device.Attrs().Xdp.ProgId == 0 {
 		return "another program"

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -55,6 +56,14 @@ func (c Config) bindModes() []uint16 {
 		}
 	}
 	return append(modes, unix.XDP_COPY|unix.XDP_USE_SG, unix.XDP_COPY)
+}
+
+// CanZeroCopy reports whether Create would get zero-copy from a driver that offers it for frames
+// of up to so many chunks.
+func (c Config) CanZeroCopy(chunks int) bool {
+	return slices.ContainsFunc(c.bindModes(), func(mode uint16) bool {
+		return mode&unix.XDP_ZEROCOPY != 0 && (chunks > 1 || chunks == 1 && mode&unix.XDP_USE_SG == 0)
+	})
 }
 
 // createMemory returns a memfd that its later holders cannot truncate under the kernel.

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/xmpi-go/xmpi"
+	"github.com/xmpi-go/xmpi/internal/manual"
 )
 
 const (
@@ -44,7 +45,22 @@ var standardTable = []string{
 	"barrier:0",
 }
 
+func caseNames() string { return strings.Join(slices.Sorted(maps.Keys(benchmarks)), ", ") }
+
+func page() manual.Page {
+	return manual.Page{
+		Name: "xmpi-bench", Summary: "time xmpi", Topic: "performance", Synopsis: "[CASE:BYTES[:ITERATIONS]...]",
+		Description: `Run as a job of two ranks or more, it prints the microseconds that each case takes: the median of
+seven rounds. With no arguments it runs the standard table.
+
+The cases are ` + caseNames() + ".",
+	}
+}
+
 func main() {
+	if page().Answer(os.Stdout, os.Args[1:]) {
+		return
+	}
 	world, err := xmpi.Init()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "xmpi-bench:", err)
@@ -90,7 +106,7 @@ func parseCase(spec string) (c benchCase, err error) {
 	}
 	if err != nil || c.run == nil || c.bytes < 0 || c.bytes > maxBytes {
 		return c, fmt.Errorf("%s: want CASE:BYTES[:ITERATIONS], with at most %d bytes and a case among %s",
-			spec, maxBytes, strings.Join(slices.Sorted(maps.Keys(benchmarks)), ", "))
+			spec, maxBytes, caseNames())
 	}
 	return c, nil
 }

@@ -14,11 +14,17 @@ import (
 	"github.com/xmpi-go/xmpi/internal/agent"
 	"github.com/xmpi-go/xmpi/internal/grant"
 	"github.com/xmpi-go/xmpi/internal/launch"
+	"github.com/xmpi-go/xmpi/internal/manual"
 	"github.com/xmpi-go/xmpi/internal/proc"
-	"github.com/xmpi-go/xmpi/internal/version"
 )
 
-const synopsis = "xmpi-exec [OPTION...] PROGRAM [ARGUMENT...]"
+var page = manual.Page{
+	Name: "xmpi-exec", Summary: "be one rank of a job that srun or mpiexec starts", Topic: "cluster", Runs: true,
+	Synopsis: "[OPTION...] PROGRAM [ARGUMENT...]",
+	Description: `Runs a program as one rank under "srun --mpi=pmi2" or MPICH's mpiexec, with what xmpi-run would
+have given it: xmpi's C library, and the means to gain the privilege for AF_XDP.`,
+	Flags: flag.CommandLine,
+}
 
 func main() {
 	if status, err := run(); err != nil {
@@ -37,11 +43,14 @@ func run() (status int, err error) {
 	var setup agent.Setup
 	setup.Register(flag.CommandLine)
 	showVersion := flag.Bool("version", false, "print the version")
-	flag.Usage = func() { launch.PrintUsage(os.Stderr, synopsis, flag.CommandLine) }
+	if page.Answer(os.Stdout, os.Args[1:]) {
+		return 0, nil
+	}
+	flag.Usage = func() { page.Help(os.Stderr) }
 	flag.Parse()
 	switch {
 	case *showVersion:
-		fmt.Println("xmpi-exec", version.String())
+		page.Version(os.Stdout)
 		return 0, nil
 	case flag.NArg() == 0:
 		return launch.StatusUsage, errors.New("no program to run (--help lists the options)")

@@ -7,12 +7,18 @@ import (
 	"os"
 
 	"github.com/xmpi-go/xmpi/internal/grant"
-	"github.com/xmpi-go/xmpi/internal/version"
+	"github.com/xmpi-go/xmpi/internal/manual"
 )
 
+var page = manual.Page{
+	Name: "xmpi-grant", Summary: "make AF_XDP sockets for a job", Topic: "cluster",
+	Description: `Attaches xmpi's XDP program and makes sockets for the job that starts it, and ends with that job.
+It is the one program of xmpi to give privilege to, by file capabilities or a sudo rule;
+xmpi-doctor prints the commands. With capabilities, it serves only the group that owns its file.`,
+}
+
 func main() {
-	if len(os.Args) == 2 && os.Args[1] == "--version" {
-		fmt.Println("xmpi-grant", version.Release())
+	if page.Answer(os.Stdout, os.Args[1:]) {
 		return
 	}
 	if err := grant.Serve(); err != nil {

@@ -2,24 +2,23 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 
-	"github.com/xmpi-go/xmpi/internal/grant"
 	"github.com/xmpi-go/xmpi/internal/launch"
-	"github.com/xmpi-go/xmpi/internal/proc"
-	"github.com/xmpi-go/xmpi/internal/shepherd"
-	"github.com/xmpi-go/xmpi/internal/version"
+	"github.com/xmpi-go/xmpi/internal/manual"
 )
 
-const synopsis = "xmpi-run [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM [ARGUMENT...]]..."
+var page = manual.Page{
+	Name: "xmpi-run", Summary: "start a parallel job", Topic: "xmpi-run", Runs: true,
+	Synopsis: "[OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM [ARGUMENT...]]...",
+	Description: `Starts the ranks of a job on this machine, on hosts that ssh reaches, or on the nodes of a Slurm
+allocation. It carries their input and output, and ends them all when one fails.
+Options take one dash or two.
 
-// roles are the other parts that this one file plays, so that it is all a host needs.
-var roles = map[string]func() error{
-	shepherd.KeeperRole:   shepherd.Keep,
-	shepherd.ShepherdRole: shepherd.Run,
-	grant.Role:            grant.Serve,
+The exit status is that of the first rank to fail; or 2 for a bad option, 123 for a lost host,
+124 for a timeout, 125 for a job that could not start, and 128 + N for signal N.`,
+	Flags: new(launch.Options).Flags(),
 }
 
 func main() {
@@ -31,25 +30,18 @@ func main() {
 }
 
 func run(args []string) (status int, err error) {
-	if proc.Elevated() {
-		return launch.StatusLauncher, errors.New("refusing to run with file capabilities or a set-ID bit: give them to xmpi-grant")
-	}
-	if len(args) == 1 && roles[args[0]] != nil {
-		if err := roles[args[0]](); err != nil {
-			fmt.Fprintln(os.Stderr, err) // The launcher says whose words these are.
-			return launch.StatusLauncher, nil
-		}
-		return 0, nil
+	if done, status, err := launch.PlayRole(args); done || page.Answer(os.Stdout, args) {
+		return status, err
 	}
 	options, err := launch.Parse(args)
 	switch {
 	case err != nil:
 		return launch.StatusUsage, fmt.Errorf("%w (--help lists the options)", err)
 	case options.Help:
-		launch.PrintUsage(os.Stdout, synopsis, options.Flags())
+		page.Help(os.Stdout)
 		return 0, nil
 	case options.Version:
-		fmt.Println("xmpi-run", version.String())
+		page.Version(os.Stdout)
 		return 0, nil
 	}
 	return launch.Run(options)

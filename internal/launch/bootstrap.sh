@@ -1,16 +1,16 @@
 # shellcheck shell=sh
-# Becomes the keeper on a remote host: the xmpi-run that is there if it is the launcher's version,
+# Becomes the keeper on a remote host: the command that is there if it is the launcher's version,
 # and otherwise a copy that the launcher sends, which has no name and so is never left behind.
-path=$1 version=$2 size=$3 machine=$4
+path=$1 version=$2 size=$3 machine=$4 name=$5
 
-for program in "$path" xmpi-run; do
-	if [ "$("$program" --version 2>/dev/null </dev/null)" = "xmpi-run $version" ]; then
+for program in "$path" "$name"; do
+	if [ "$("$program" --version 2>/dev/null </dev/null)" = "$name $version" ]; then
 		exec "$program" --as-keeper
 	fi
 done
 
 if [ "$(uname -m)" != "$machine" ]; then
-	echo "install xmpi-run $version on this host: a copy for $machine would not run on $(uname -m)" >&2
+	echo "install $name $version on this host: a copy for $machine would not run on $(uname -m)" >&2
 	exit 1
 fi
 
@@ -26,5 +26,5 @@ for dir in "${TMPDIR:-/tmp}" /tmp /var/tmp "$HOME" /dev/shm; do
 		exit 1
 	fi
 done
-echo "install xmpi-run $version on this host: no temporary directory has room for a copy and lets it run" >&2
+echo "install $name $version on this host: no temporary directory has room for a copy and lets it run" >&2
 exit 1

@@ -69,7 +69,9 @@ func (j *job) hostConnected(h *host) {
 		h.send(h.plan)
 	}
 	j.inputRoom = make(chan struct{}, shepherd.InputWindow)
-	go j.forwardInput(j.hostOf(0))
+	if j.options.Capture == nil {
+		go j.forwardInput(j.hostOf(0))
+	}
 }
 
 func (j *job) hostDisconnected(h *host, err error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/agent"
 	"github.com/xmpi-go/xmpi/internal/hostfile"
 	"github.com/xmpi-go/xmpi/internal/lab"
+	"github.com/xmpi-go/xmpi/internal/manual"
 	"github.com/xmpi-go/xmpi/internal/shepherd"
 )
 
@@ -46,6 +47,11 @@ type Options struct {
 
 	Help, Version bool
 
+	// Command names the running program, which is what other hosts run or get a copy of.
+	Command string
+	// Capture, if not nil, takes the ranks' standard output, and the job then reads no input.
+	Capture *os.File
+
 	next Program // the one whose flags are being read
 }
 
@@ -57,14 +63,19 @@ type Program struct {
 	Dir   string
 }
 
-// Flags returns the flags that fill in o. A flag without a description is another name for one.
+// Defaults returns the options of an empty command line.
+func Defaults(command string) *Options {
+	return &Options{Command: command, StartTimeout: 20 * time.Second, InitTimeout: time.Minute, KillAfter: 5 * time.Second}
+}
+
+// Flags returns the flags that fill in o.
 func (o *Options) Flags() *flag.FlagSet {
 	f := flag.NewFlagSet("xmpi-run", flag.ContinueOnError)
 	f.SetOutput(io.Discard)
 	define := func(names, usage string, set func(string) error) {
 		for name := range strings.FieldsSeq(names) {
 			f.Func(name, usage, set)
-			usage = ""
+			usage = manual.SameAs(strings.Fields(names)[0])
 		}
 	}
 	define("n np c", "run `N` ranks (default: one for each slot)", count(&o.next.Ranks, MaxRanks))
@@ -105,8 +116,8 @@ func (o *Options) Flags() *flag.FlagSet {
 	f.BoolVar(&o.Lab.IPv6, "lab-ipv6", false, "give the lab IPv6 addresses only")
 
 	f.BoolVar(&o.Version, "version", false, "print the version")
-	f.BoolVar(&o.Help, "help", false, "print this list")
-	f.BoolVar(&o.Help, "h", false, "")
+	f.BoolVar(&o.Help, "help", false, "print this help")
+	f.BoolVar(&o.Help, "h", false, manual.SameAs("help"))
 	f.Bool("allow-run-as-root", false, "") // Scripts for Open MPI have it.
 	return f
 }

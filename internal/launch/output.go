@@ -12,6 +12,7 @@ import (
 
 // output takes the ranks' streams, and the launcher's own words, to their files.
 type output struct {
+	command  string
 	sources  map[shepherd.Source]*merge.Source
 	own      *merge.Source
 	writers  []*merge.Writer
@@ -22,15 +23,16 @@ type output struct {
 
 // openOutput creates every file before the job starts, so that no run is lost to a bad path.
 func (j *job) openOutput() (err error) {
-	o := &output{sources: map[shepherd.Source]*merge.Source{}, failures: make(chan error)}
+	o := &output{command: j.options.Command, sources: map[shepherd.Source]*merge.Source{}, failures: make(chan error)}
 	j.output = o
 	open := func(file *os.File) *merge.Writer {
 		o.writers = append(o.writers, merge.New(file, func(err error) { o.failures <- err }))
 		return o.writers[len(o.writers)-1]
 	}
 	writers := map[int]*merge.Writer{2: open(os.Stderr)}
-	if writers[1] = writers[2]; !sameFile(os.Stdout, os.Stderr) {
-		writers[1] = open(os.Stdout)
+	stdout := cmp.Or(j.options.Capture, os.Stdout)
+	if writers[1] = writers[2]; !sameFile(stdout, os.Stderr) {
+		writers[1] = open(stdout)
 	}
 	o.own = writers[2].Source("")
 
@@ -80,7 +82,7 @@ func (o *output) write(from shepherd.Source, data []byte, taken func()) {
 	o.sources[from].Write(data, taken)
 }
 
-func (o *output) say(text string) { o.print("xmpi-run: " + text + "\n") }
+func (o *output) say(text string) { o.print(o.command + ": " + text + "\n") }
 
 func (o *output) print(text string) { o.own.Write([]byte(text), func() {}) }
 

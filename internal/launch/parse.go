@@ -4,11 +4,8 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
-	"time"
 
 	"github.com/xmpi-go/xmpi/internal/lab"
 )
@@ -16,7 +13,7 @@ import (
 // Parse reads a command line: flags and a program, and more of both after each ":". The flag
 // package cannot walk it alone, because -env and -genv take two words.
 func Parse(args []string) (*Options, error) {
-	o := &Options{StartTimeout: 20 * time.Second, InitTimeout: time.Minute, KillAfter: 5 * time.Second}
+	o := Defaults("xmpi-run")
 	flags := o.Flags()
 	for more := true; more; {
 		var err error
@@ -42,7 +39,7 @@ func Parse(args []string) (*Options, error) {
 		}
 		o.Programs, o.next = append(o.Programs, o.next), Program{}
 	}
-	return o, o.check()
+	return o, o.Check()
 }
 
 // setFlag reads the flag at the start of args, and returns the rest.
@@ -74,7 +71,8 @@ func setFlag(flags *flag.FlagSet, args []string) (rest []string, err error) {
 	return rest, nil
 }
 
-func (o *Options) check() error {
+// Check refuses options that contradict each other.
+func (o *Options) Check() error {
 	switch {
 	case o.Lab.Hosts == 0 && o.Lab != lab.Config{}:
 		return errors.New("the --lab-... options need --lab")
@@ -84,16 +82,4 @@ func (o *Options) check() error {
 		return errors.New("with several programs, each needs its -n")
 	}
 	return nil
-}
-
-// PrintUsage lists a command's flags.
-func PrintUsage(w io.Writer, synopsis string, flags *flag.FlagSet) {
-	fmt.Fprintf(w, "usage: %s\n\n", synopsis)
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	flags.VisitAll(func(f *flag.Flag) {
-		if argument, usage := flag.UnquoteUsage(f); usage != "" {
-			fmt.Fprintf(table, "  %s%s %s\t%s\n", "--"[:min(len(f.Name), 2)], f.Name, argument, usage)
-		}
-	})
-	table.Flush()
 }

@@ -42,7 +42,7 @@ func (j *job) plan() error {
 	if err != nil {
 		return err
 	}
-	command, err := remoteCommand()
+	command, err := remoteCommand(j.options.Command)
 	if err != nil {
 		return err
 	}

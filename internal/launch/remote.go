@@ -54,7 +54,7 @@ func (h *host) runThrough(shell []string, user *proc.User, command string) {
 
 // remoteCommand returns the command line that runs bootstrap. The login shell that reads it may be
 // csh or fish, so all that needs quoting travels in base64.
-func remoteCommand() (string, error) {
+func remoteCommand(name string) (string, error) {
 	path, err := os.Executable()
 	if err != nil {
 		return "", err
@@ -65,7 +65,7 @@ func remoteCommand() (string, error) {
 	}
 	machine := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH]
 	script := "set --"
-	for _, argument := range []string{path, version.String(), strconv.FormatInt(self.Size(), 10), machine} {
+	for _, argument := range []string{path, version.String(), strconv.FormatInt(self.Size(), 10), machine, name} {
 		script += " '" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
 	}
 	return fmt.Sprintf(`exec sh -c 'eval "$(echo %s | base64 -d)"'`, base64.StdEncoding.EncodeToString([]byte(script+"\n"+bootstrap))), nil

@@ -91,15 +91,19 @@ func (h *Host) equip(g *Grant, bulkPort uint16) (err error) {
 	if g.files[bellFile], err = h.steering.BellFile(); err != nil {
 		return err
 	}
-	handle, err := xsk.Create(xsk.Config{
-		Geometry: geometry, Interface: g.Interface, Queue: g.Queue,
-		LargestFrame: h.device.largestFrame(), ForceCopy: h.mode == bpf.Generic, Patience: queuePatience,
-	})
+	handle, err := xsk.Create(h.device.socket(h.mode, g.Queue))
 	if err != nil {
 		return err
 	}
 	g.files[socketFile], g.files[memoryFile], g.Layout = handle.Socket, handle.Memory, handle.Layout
 	return h.steering.Steer(g.Queue, int(handle.Socket.Fd()), g.Local, bulkPort)
+}
+
+func (d device) socket(mode bpf.Mode, queue int) xsk.Config {
+	return xsk.Config{
+		Geometry: d.geometry(), Interface: d.index, Queue: queue,
+		LargestFrame: d.largestFrame(), ForceCopy: mode == bpf.Generic, Patience: queuePatience,
+	}
 }
 
 // largestFrame allows for the two VLAN tags and the check sequence that drivers make room for.

@@ -34,6 +34,7 @@ type device struct {
 	queues     int // that receive
 	usable     int // that also transmit
 	ringSize   int // of each receive queue in the hardware; zero if unknown
+	features   features
 }
 
 // Attach puts the steering program on an interface. Auto means native mode with generic as the
@@ -48,20 +49,12 @@ func Attach(iface string, mode bpf.Mode) (*Host, error) {
 		return nil, fmt.Errorf("%s: %w", iface, err)
 	}
 	h := &Host{segments: map[int]int{}, device: device}
-	switch {
-	case mode != bpf.Auto:
-		err = h.attach(mode)
-	case device.kind == "veth":
-		err = h.attach(bpf.Generic)
-	default:
-		if err = h.attach(bpf.Native); err != nil {
-			err = h.attach(bpf.Generic)
+	for _, mode := range device.modes(mode) {
+		if err = h.attach(mode); err == nil {
+			return h, nil
 		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", iface, err)
-	}
-	return h, nil
+	return nil, fmt.Errorf("%s: %w", iface, err)
 }
 
 func (h *Host) attach(mode bpf.Mode) error {
@@ -97,6 +90,7 @@ func inspect(name string) (device, error) {
 	case d.kind == "bond", d.kind == "team", d.kind == "vlan", d.kind == "bridge":
 		return d, fmt.Errorf("a %s has no receive queues of its own: %w", d.kind, ErrInterface)
 	}
+	d.features = featuresOf(d.index)
 	tool, err := ethtool.NewEthtool()
 	if err != nil {
 		return d, err

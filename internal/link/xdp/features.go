@@ -1,0 +1,56 @@
+package xdp
+
+import (
+	"github.com/vishvananda/netlink"
+	"github.com/vishvananda/netlink/nl"
+	"golang.org/x/sys/unix"
+)
+
+// From linux/netdev.h.
+const (
+	netdevGet         = 1 // NETDEV_CMD_DEV_GET
+	netdevIndex       = 1 // NETDEV_A_DEV_IFINDEX
+	netdevFeatures    = 3 // NETDEV_A_DEV_XDP_FEATURES
+	netdevMaxSegments = 4 // NETDEV_A_DEV_XDP_ZC_MAX_SEGS
+
+	featureBasic    = 1 << 0
+	featureRedirect = 1 << 1
+	featureZeroCopy = 1 << 3
+	featurePieces   = 1 << 5
+)
+
+// features is what a driver tells the kernel of its XDP support.
+type features struct {
+	known    bool // from Linux 6.3
+	redirect bool // in native mode
+	pieces   bool // it receives frames that span pages
+	zeroCopy int  // the most chunks of a frame in zero-copy mode, or zero without that mode
+}
+
+// featuresOf needs no privilege.
+func featuresOf(index int) features {
+	family, err := netlink.GenlFamilyGet("netdev")
+	if err != nil {
+		return features{}
+	}
+	request := nl.NewNetlinkRequest(int(family.ID), 0)
+	request.AddRawData(append([]byte{netdevGet, byte(family.Version), 0, 0}, nl.NewRtAttr(netdevIndex, nl.Uint32Attr(uint32(index))).Serialize()...))
+	replies, err := request.Execute(unix.NETLINK_GENERIC, 0)
+	if err != nil || len(replies) == 0 {
+		return features{}
+	}
+	attributes, err := nl.ParseRouteAttrAsMap(replies[0][nl.SizeofGenlmsg:])
+	if _, told := attributes[netdevFeatures]; err != nil || !told {
+		return features{}
+	}
+	bits := nl.NativeEndian().Uint64(attributes[netdevFeatures].Value)
+	has := func(wanted uint64) bool { return bits&wanted == wanted }
+	f := features{known: true, redirect: has(featureBasic | featureRedirect), pieces: has(featurePieces)}
+	if f.redirect && has(featureZeroCopy) {
+		f.zeroCopy = 1
+		if segments, ok := attributes[netdevMaxSegments]; ok {
+			f.zeroCopy = int(nl.NativeEndian().Uint32(segments.Value))
+		}
+	}
+	return f
+}
