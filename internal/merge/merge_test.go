@@ -29,7 +29,9 @@ func scene(t *testing.T, play func(a, b *Source, shown func(time.Duration) strin
 		play(w.Source(""), w.Source(""), func(wait time.Duration) string {
 			time.Sleep(wait)
 			synctest.Wait()
-			return out.String()
+			text := make(chan string)
+			w.do(func() { text <- out.String() })
+			return <-text
 		})
 		w.Flush()
 	})

@@ -28,6 +28,7 @@ func (s *shepherd) start() error {
 		config.UID = s.plan.User.UID
 	}
 	s.pmi = pmi.NewServer(s.plan.Hosts, s.plan.Host, relay{s.launcher})
+	var sockets []*os.File
 	for rank, host := range s.plan.Hosts {
 		if host != s.plan.Host {
 			continue
@@ -35,8 +36,13 @@ func (s *shepherd) start() error {
 		if config.PMI[rank], err = s.servePMI(rank); err != nil {
 			return err
 		}
-		config.Ranks = append(config.Ranks, rank)
+		config.Ranks, sockets = append(config.Ranks, rank), append(sockets, config.PMI[rank])
 	}
+	inherited, err := rpc.Copies(sockets...) // The agent owns the originals.
+	if err != nil {
+		return err
+	}
+	defer rpc.CloseAll(inherited)
 	if s.agent, err = agent.Start(config); err != nil {
 		return err
 	}
@@ -56,7 +62,7 @@ func (s *shepherd) start() error {
 			}
 		}
 		if err = cpu.Bind(share); err == nil {
-			err = s.spawn(rank, config.PMI[rank], i, len(config.Ranks))
+			err = s.spawn(rank, inherited[i], i, len(config.Ranks))
 		}
 		if err != nil {
 			s.launcher.Send(Failed{rank, agent.Failure{Status: statusOf(err), Reason: err.Error(), AtStart: true}})
