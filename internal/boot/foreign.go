@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/xmpi-go/xmpi/internal/agent"
 )
@@ -35,6 +38,20 @@ func (j *Job) joinHostedAgent() error {
 	}
 	_, err := j.greetAgent(ticket)
 	return err
+}
+
+// awaitOutput gives the launcher a second to empty the rank's pipes: mpiexec drops what it has not
+// read when the job is aborted, the reason included.
+func awaitOutput() {
+	start := time.Now()
+	for _, fd := range []int{unix.Stdout, unix.Stderr} {
+		for time.Since(start) < time.Second {
+			if unread, err := unix.IoctlGetUint32(fd, unix.TIOCINQ); err != nil || unread == 0 {
+				break
+			}
+			time.Sleep(time.Millisecond)
+		}
+	}
 }
 
 // terminal is the agent's Observer where there is no xmpi-run to tell.

@@ -78,6 +78,7 @@ func (j *Job) fail(failure agent.Failure) {
 	}
 	terminal{}.Failed(j.Rank, failure)
 	if j.pmi != nil {
+		awaitOutput()
 		_ = j.pmi.Abort(failure.Status) // The exit status says the same.
 	}
 }
