@@ -9,13 +9,15 @@ SUDO     := $(if $(filter 0,$(shell id -u)),,sudo)
 PACKAGES ?= ./...
 GO_TEST  := XMPI_REQUIRE_LAB=1 $(GO) test -count=1 -exec '"$(CURDIR)/scripts/as-root"'
 
-.PHONY: all commands demo test test-plain test-race lint cross generate check-generated clean
+.PHONY: all commands library demo test test-plain test-race lint cross generate check-generated clean
 .NOTPARALLEL:
 
-all: commands
+all: commands library
 
 commands:
 	CGO_ENABLED=0 $(GO) build -o bin/ $(COMMANDS)
+
+include cmd/libmpi/library.mk
 
 demo: commands
 	$(SUDO) bin/xmpi-run --lab 2 -n 2 bin/xmpi-bench
@@ -51,4 +53,4 @@ check-generated:
 	scripts/check-generated
 
 clean:
-	rm -rf bin lib dist
+	rm -rf bin build include lib dist

@@ -9,7 +9,7 @@ import (
 // user meant it to have. Of two with one name, the later counts. It is the one place where
 // xmpi-run and xmpi-exec add to them, but for the few by which a rank finds its launcher.
 func RankEnvironment(args, env []string) ([]string, error) {
-	return env, nil
+	return preload(args[0], env)
 }
 
 // ofThisLogin matches the variables that describe this machine or session, and would be wrong on

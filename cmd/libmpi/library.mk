@@ -1,0 +1,29 @@
+# The C library: the Go part, a shim for each name that programs link with, and what builds them.
+
+SHIM       := cmd/libmpi/shim
+SHIMS      := lib/libmpi.so.12 lib/libmpich.so.12 lib/libmpi_abi.so.1
+FROM_TABLE := build/functions.inc include/mpi.h include/mpi_abi.h lib/pkgconfig/xmpi.pc
+SHIM_FLAGS := -O1 -Wall -Wextra -fPIC -fvisibility=hidden -fexceptions -Ibuild
+
+# Go preempts by signal, which would cut short the program's own sleeps.
+library: $(SHIMS) $(FROM_TABLE)
+	CGO_ENABLED=1 $(GO) build -buildmode=c-shared -ldflags='-X runtime.godebugDefault=asyncpreemptoff=1' -o lib/libxmpi.so ./cmd/libmpi
+	rm -f lib/libxmpi.h
+	mkdir -p bin lib/xmpi/bin
+	ln -sf libmpi.so.12 lib/libmpi.so
+	ln -sf libmpi_abi.so.1 lib/libmpi_abi.so
+	ln -sf xmpicc bin/xmpicxx
+	ln -sf ../../../bin/xmpicc lib/xmpi/bin/mpicc
+	ln -sf ../../../bin/xmpicc lib/xmpi/bin/mpicxx
+	ln -sf ../../../bin/xmpi-run lib/xmpi/bin/mpiexec
+
+$(FROM_TABLE) &: $(shell find internal/abi -type f)
+	$(GO) run -buildvcs=auto ./internal/abi/generate $(FROM_TABLE)
+
+build/shim-mpich.o build/shim-standard.o: build/shim-%.o: build/functions.inc $(wildcard $(SHIM)/*)
+	$(CC) $(SHIM_FLAGS) $(CFLAGS) -DSTANDARD_ABI=$(if $(filter standard,$*),1,0) -r -o $@ $(wildcard $(SHIM)/*.c)
+
+lib/libmpi.so.12 lib/libmpich.so.12: build/shim-mpich.o
+lib/libmpi_abi.so.1: build/shim-standard.o
+$(SHIMS):
+	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,nodelete -o $@ $< -ldl -pthread

@@ -1,0 +1,148 @@
+package capi
+
+import "github.com/xmpi-go/xmpi"
+
+// run runs, starts or prepares a collective, as the call's form says.
+func (c *call) run(k xmpi.Collective) error {
+	switch {
+	case c.err != nil:
+		return nil
+	case c.form == blocking:
+		return k.Run(background)
+	case c.form == nonblocking:
+		return c.started(k.Start())
+	default:
+		return c.started(k.Init())
+	}
+}
+
+// role says which of a rooted collective's arguments mean something on this rank. The rest may be
+// anything, and must not be looked at.
+func (comm *comm) role(root int) (isRoot, member bool) {
+	if comm.IsInter() {
+		return root == xmpi.Root, root >= 0
+	}
+	return root == comm.Rank(), true
+}
+
+func (a address) inPlace() bool { return a == address(mpi.IN_PLACE) }
+
+// times returns the buffer of n blocks like d, or an empty one if it does not matter.
+func (c *call) times(d data, n int, matters bool) xmpi.Buffer {
+	switch {
+	case !matters:
+		return xmpi.Buffer{}
+	case d.at.inPlace():
+		return xmpi.InPlace
+	}
+	d.count *= n
+	return c.check(d)
+}
+
+// blocks is the arguments of a collective's v or w form, not yet checked.
+type blocks struct {
+	at             address
+	counts, places cells
+	handle         int  // of the datatype, or the address of one for each block
+	typed          bool // the latter, and then places count bytes
+}
+
+func (c *call) blocks(i int, widePlaces, typed bool) blocks {
+	return blocks{c.address(i), c.array(i+1, c.large), c.array(i+2, widePlaces), c.args[i+3], typed}
+}
+
+// list returns n blocks; nil if they do not matter, or are in place.
+func (c *call) list(b blocks, n int, matters bool) []xmpi.Buffer {
+	handles := cells{address(b.handle), standard}
+	if !matters || b.at.inPlace() || !c.holds(b.counts, n) || !c.holds(b.places, n) || b.typed && !c.holds(handles, n) {
+		return nil
+	}
+	list := make([]xmpi.Buffer, n)
+	for i := range list {
+		count, handle, unit := b.counts.get(i), b.handle, 1
+		if count == 0 { // and its datatype may be null
+			continue
+		}
+		if b.typed {
+			handle = handles.get(i)
+		}
+		t := c.committed(handle)
+		if t != nil && !b.typed {
+			unit = t.Extent()
+		}
+		list[i] = c.elements(b.at+address(b.places.get(i)*unit), count, t)
+	}
+	return list
+}
+
+func (c *call) Barrier(comm *comm) error {
+	switch c.form {
+	case blocking:
+		return comm.Barrier(background)
+	case nonblocking:
+		return c.started(comm.Ibarrier())
+	default:
+		return c.started(comm.BarrierInit())
+	}
+}
+
+func (c *call) Bcast(d data, root int, comm *comm) error {
+	isRoot, member := comm.role(root)
+	return c.run(comm.Bcast(c.times(d, 1, isRoot || member), root))
+}
+
+func (c *call) Gather(send, recv data, root int, comm *comm) error {
+	isRoot, member := comm.role(root)
+	return c.run(comm.Gather(c.times(send, 1, member), c.times(recv, comm.RemoteSize(), isRoot), root))
+}
+
+func (c *call) Gatherv(send data, recv blocks, root int, comm *comm) error {
+	isRoot, member := comm.role(root)
+	return c.run(comm.Gatherv(c.times(send, 1, member), c.list(recv, comm.RemoteSize(), isRoot), root))
+}
+
+func (c *call) Scatter(send, recv data, root int, comm *comm) error {
+	isRoot, member := comm.role(root)
+	return c.run(comm.Scatter(c.times(send, comm.RemoteSize(), isRoot), c.times(recv, 1, member), root))
+}
+
+func (c *call) Scatterv(send blocks, recv data, root int, comm *comm) error {
+	isRoot, member := comm.role(root)
+	return c.run(comm.Scatterv(c.list(send, comm.RemoteSize(), isRoot), c.times(recv, 1, member), root))
+}
+
+func (c *call) Allgather(send, recv data, comm *comm) error {
+	return c.run(comm.Allgather(c.times(send, 1, true), c.times(recv, comm.RemoteSize(), true)))
+}
+
+func (c *call) Allgatherv(send data, recv blocks, comm *comm) error {
+	return c.run(comm.Allgatherv(c.times(send, 1, true), c.list(recv, comm.RemoteSize(), true)))
+}
+
+func (c *call) Alltoall(send, recv data, comm *comm) error {
+	return c.run(comm.Alltoall(c.times(send, comm.RemoteSize(), true), c.times(recv, comm.RemoteSize(), true)))
+}
+
+func (c *call) Alltoallv(send, recv blocks, comm *comm) error {
+	return c.run(comm.Alltoallv(c.list(send, comm.RemoteSize(), true), c.list(recv, comm.RemoteSize(), true)))
+}
+
+func (c *call) NeighborAllgather(send, recv data, comm *comm) error {
+	from, to := comm.Neighbors()
+	return c.run(comm.NeighborAllgather(c.times(send, 1, len(to) > 0), c.times(recv, len(from), true)))
+}
+
+func (c *call) NeighborAllgatherv(send data, recv blocks, comm *comm) error {
+	from, to := comm.Neighbors()
+	return c.run(comm.NeighborAllgatherv(c.times(send, 1, len(to) > 0), c.list(recv, len(from), true)))
+}
+
+func (c *call) NeighborAlltoall(send, recv data, comm *comm) error {
+	from, to := comm.Neighbors()
+	return c.run(comm.NeighborAlltoall(c.times(send, len(to), true), c.times(recv, len(from), true)))
+}
+
+func (c *call) NeighborAlltoallv(send, recv blocks, comm *comm) error {
+	from, to := comm.Neighbors()
+	return c.run(comm.NeighborAlltoallv(c.list(send, len(to), true), c.list(recv, len(from), true)))
+}

@@ -1,0 +1,114 @@
+package capi
+
+import (
+	"github.com/xmpi-go/xmpi"
+	"github.com/xmpi-go/xmpi/internal/datatype"
+)
+
+// dtype is a datatype, with how it was made.
+type dtype struct {
+	*xmpi.Type
+	isCommitted bool
+	opaque      bool // predefined, and so many bytes to the engine
+	permanent   bool
+	envelope
+	object
+	users // the types made from it, and the handles that MPI_Type_get_contents gave out
+}
+
+// namedType is a predefined datatype: of a kind, or else of a size.
+type namedType struct {
+	name   string
+	handle *int
+	kind   datatype.Kind
+	size   int
+}
+
+var types = newTable[dtype](typePrefix, "datatype", &mpi.ERR_TYPE, &mpi.DATATYPE_NULL)
+
+func defineTypes() {
+	for _, named := range namedTypes {
+		if *named.handle == absent {
+			continue
+		}
+		t := &dtype{Type: named.kind.Type(), isCommitted: true, permanent: true}
+		if t.Type == nil {
+			t.Type, _ = datatype.Contiguous(named.size, datatype.Byte.Type()) // of a few bytes
+			t.opaque = true
+		}
+		t.combiner, t.handle, t.prefix, t.name = mpi.COMBINER_NAMED, *named.handle, typePrefix, named.name
+		types.define(t.handle, t)
+	}
+}
+
+func (c *call) datatype(i int) *dtype { return types.get(c, c.args[i]) }
+
+// committed returns a datatype to communicate with, or nil.
+func (c *call) committed(handle int) *dtype {
+	t := types.get(c, handle)
+	if t != nil && !t.isCommitted {
+		c.fail(mpi.ERR_TYPE, "it is not committed")
+		return nil
+	}
+	return t
+}
+
+// register gives a type a handle, unless making it failed.
+func (e envelope) register(layout *xmpi.Type, err error) (int, error) {
+	if err != nil {
+		return 0, err
+	}
+	t := &dtype{Type: layout, envelope: e}
+	for _, part := range e.types {
+		part.hold()
+	}
+	t.prefix, t.handle = typePrefix, types.add(t)
+	return t.handle, nil
+}
+
+func (t *dtype) release() error {
+	if t.permanent || !t.drop() {
+		return nil
+	}
+	err := t.clearAttributes()
+	types.remove(t.handle)
+	for _, part := range t.types {
+		if failed := part.release(); err == nil {
+			err = failed
+		}
+	}
+	return err
+}
+
+func (c *call) TypeCommit(handle cells) error {
+	if t := types.get(c, handle.get(0)); t != nil && !t.isCommitted {
+		t.isCommitted = true
+	}
+	return nil
+}
+
+func (c *call) TypeFree(handle cells) error {
+	if _, t := types.release(c, handle); t != nil {
+		return t.release()
+	}
+	return nil
+}
+
+func (c *call) TypeDup(old *dtype) (int, error) {
+	handle, _ := c.envelope(mpi.COMBINER_DUP, old).register(old.Type, nil)
+	t := types.find(handle)
+	t.isCommitted, t.opaque = old.isCommitted, old.opaque
+	err := old.copyAttributes(&t.object)
+	if err != nil {
+		_ = t.release() // the first error says more
+	}
+	return handle, err
+}
+
+func (*call) TypeSize(t *dtype) (int, error)           { return t.Size(), nil }
+func (*call) TypeExtent(t *dtype) (int, error)         { return t.Extent(), nil }
+func (*call) TypeLb(t *dtype) (int, error)             { return t.LB(), nil }
+func (*call) TypeUb(t *dtype) (int, error)             { return t.LB() + t.Extent(), nil }
+func (*call) TypeGetExtent(t *dtype) (int, int, error) { return t.LB(), t.Extent(), nil }
+
+func (*call) TypeGetTrueExtent(t *dtype) (int, int, error) { return t.TrueLB(), t.TrueExtent(), nil }

@@ -1,0 +1,167 @@
+package capi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// errhandler is an error handler. One without a function is predefined.
+type errhandler struct {
+	users
+	handle int
+	fatal  bool
+
+	function address
+	// MPICH's Fortran and C++ libraries make handlers that take values and a state, or that are
+	// called through a proxy.
+	byValue           bool
+	state, destructor address
+	proxy             address
+}
+
+var (
+	errhandlers  = newTable[errhandler](errhandlerPrefix, "error handler", &mpi.ERR_ERRHANDLER, &mpi.ERRHANDLER_NULL)
+	fatalHandler = &errhandler{fatal: true}
+	// noFile stands for MPI_FILE_NULL, the only file there is.
+	noFile object
+)
+
+// throwExceptions is MPI::ERRORS_THROW_EXCEPTIONS in MPICH's C++ library, which does the throwing.
+const throwExceptions = 0x54000002
+
+func defineErrhandlers() {
+	fatalHandler.handle, noFile.handle = mpi.ERRORS_ARE_FATAL, mpi.FILE_NULL
+	for _, h := range []*errhandler{fatalHandler, {handle: mpi.ERRORS_ABORT, fatal: true}, {handle: mpi.ERRORS_RETURN}, {handle: throwExceptions}} {
+		errhandlers.define(h.handle, h)
+	}
+}
+
+func (c *call) errhandler(i int) *errhandler { return errhandlers.get(c, c.args[i]) }
+
+func (h *errhandler) release() {
+	if h == nil || h.function == 0 || !h.drop() {
+		return
+	}
+	errhandlers.remove(h.handle)
+	if h.destructor != 0 {
+		invoke(h.destructor, int(h.state))
+	}
+}
+
+// handler returns the object's error handler, or nil if it has none of its own.
+func (o *object) handler() *errhandler {
+	if o == nil {
+		return nil
+	}
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return o.errhandler
+}
+
+func (o *object) setHandler(h *errhandler) {
+	if h != nil {
+		h.hold()
+	}
+	o.mutex.Lock()
+	old := o.errhandler
+	o.errhandler = h
+	o.mutex.Unlock()
+	old.release()
+}
+
+// fallback returns the object that hears of errors which belong to none. That is MPI_COMM_SELF since
+// MPI 4.0, but older programs set a handler on MPI_COMM_WORLD alone.
+func fallback() *object {
+	for _, handle := range []int{mpi.COMM_SELF, mpi.COMM_WORLD} {
+		if c := comms.find(handle); c != nil && c.handler() != nil {
+			return &c.object
+		}
+	}
+	return nil
+}
+
+// raised is the error of MPI_Comm_call_errhandler and its like, which themselves succeed.
+type raised struct{ code }
+
+func (r raised) Unwrap() error { return r.code }
+
+// raise does what the owner's handler asks with a function's error, and returns the function's result.
+func raise(function string, owner *object, err error, call *Handler) int {
+	code := encode(function, err)
+	if strings.HasPrefix(function, "MPI_T_") { // the tool interface never calls a handler
+		return code
+	}
+	if owner == nil {
+		owner = fallback()
+	}
+	switch h := cmp.Or(owner.handler(), fatalHandler); {
+	case h.fatal:
+		fatal(fmt.Errorf("%s: %w", function, err))
+	case h.function != 0:
+		h.prepare(call, owner, code)
+	}
+	if _, ok := errors.AsType[raised](err); ok {
+		return 0
+	}
+	return code
+}
+
+func fatal(err error) { abort(classOf(err), err.Error()) }
+
+func (h *errhandler) prepare(call *Handler, owner *object, code int) {
+	call.Function, call.Object, call.Code = int(h.function), owner.handle, code
+	objectAt, codeAt := int(addressOf(&call.Object)), int(addressOf(&call.Code))
+	switch {
+	case h.byValue:
+		call.Args = [4]int{owner.handle, code, int(h.state)}
+	case h.proxy != 0:
+		kind := map[int]int{commPrefix: 0, noFile.prefix: 1, winPrefix: 2}[owner.prefix]
+		call.Function, call.Args = int(h.proxy), [4]int{kind, objectAt, codeAt, int(h.function)}
+	default:
+		call.Args = [4]int{objectAt, codeAt}
+	}
+}
+
+func (h *errhandler) register() (int, error) {
+	if !h.function.valid() {
+		return 0, failf(mpi.ERR_ARG, "the function is NULL")
+	}
+	h.handle = errhandlers.add(h)
+	return h.handle, nil
+}
+
+func (*call) CreateErrhandler(function address) (int, error) {
+	return (&errhandler{function: function}).register()
+}
+
+func (*call) CreateErrhandlerX(function, destructor, state address) (int, error) {
+	return (&errhandler{function: function, byValue: true, state: state, destructor: destructor}).register()
+}
+
+func (*call) ErrhandlerSetCxx(h *errhandler, proxy address) error {
+	h.proxy = proxy
+	return nil
+}
+
+func (c *call) ErrhandlerFree(handle cells) error {
+	if h := errhandlers.get(c, handle.get(0)); h != nil {
+		h.release()
+		handle.set(0, mpi.ERRHANDLER_NULL)
+	}
+	return nil
+}
+
+func (*call) SetErrhandler(of owner, h *errhandler) error {
+	of.base().setHandler(h)
+	return nil
+}
+
+func (*call) GetErrhandler(of owner) (int, error) {
+	h := cmp.Or(of.base().handler(), fatalHandler)
+	h.hold()
+	return h.handle, nil
+}
+
+func (*call) CallErrhandler(_ owner, errorCode int) error { return raised{code(errorCode)} }

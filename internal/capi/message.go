@@ -1,0 +1,122 @@
+package capi
+
+import "github.com/xmpi-go/xmpi"
+
+func (c *call) Send(data xmpi.Buffer, to, tag int, comm *comm) error {
+	return c.send(&data, to, tag, comm, xmpi.Standard)
+}
+
+func (c *call) Ssend(data xmpi.Buffer, to, tag int, comm *comm) error {
+	return c.send(&data, to, tag, comm, xmpi.Synchronous)
+}
+
+func (c *call) Bsend(data xmpi.Buffer, to, tag int, comm *comm) error {
+	return c.send(&data, to, tag, comm, xmpi.Buffered)
+}
+
+func (c *call) send(data *xmpi.Buffer, to, tag int, comm *comm, mode xmpi.Mode) error {
+	switch c.form {
+	case blocking:
+		return comm.Send(background, *data, to, tag, mode)
+	case nonblocking:
+		return c.started(comm.Isend(*data, to, tag, mode))
+	default:
+		return c.started(comm.SendInit(*data, to, tag, mode))
+	}
+}
+
+func (c *call) Recv(into xmpi.Buffer, from, tag int, comm *comm, s status) error {
+	switch c.form {
+	case blocking:
+		return s.report(comm.Recv(background, into, from, tag))
+	case nonblocking:
+		return c.started(comm.Irecv(into, from, tag))
+	default:
+		return c.started(comm.RecvInit(into, from, tag))
+	}
+}
+
+func (s status) report(outcome xmpi.Status, err error) error {
+	s.set(&outcome)
+	return err
+}
+
+func (c *call) Sendrecv(data xmpi.Buffer, to, sendTag int, into xmpi.Buffer, from, recvTag int, comm *comm, s status) error {
+	if c.form == nonblocking {
+		return c.started(comm.Isendrecv(data, to, sendTag, into, from, recvTag))
+	}
+	return s.report(comm.Sendrecv(background, data, to, sendTag, into, from, recvTag))
+}
+
+func (c *call) SendrecvReplace(data xmpi.Buffer, to, sendTag, from, recvTag int, comm *comm, s status) error {
+	if c.form == nonblocking {
+		return c.started(comm.IsendrecvReplace(data, to, sendTag, from, recvTag))
+	}
+	return s.report(comm.SendrecvReplace(background, data, to, sendTag, from, recvTag))
+}
+
+func (*call) Probe(from, tag int, comm *comm, s status) error {
+	return s.report(comm.Probe(background, from, tag))
+}
+
+func (*call) Iprobe(from, tag int, comm *comm, s status) (bool, error) {
+	outcome, found, err := comm.Iprobe(from, tag)
+	if found {
+		s.set(&outcome)
+	}
+	return found, err
+}
+
+// message is a message that a probe has reserved.
+type message struct {
+	*xmpi.Message
+	comm *comm
+}
+
+var messages = newTable[message](messagePrefix, "message", &mpi.ERR_REQUEST, &mpi.MESSAGE_NULL)
+
+func reserve(m *xmpi.Message, comm *comm, s status) int {
+	if m == nil {
+		return mpi.MESSAGE_NULL
+	}
+	if s.set(&m.Status); m.Status.Source == xmpi.NullRank {
+		return mpi.MESSAGE_NO_PROC
+	}
+	return messages.add(&message{m, comm})
+}
+
+func (*call) Mprobe(from, tag int, comm *comm, s status) (int, error) {
+	m, err := comm.Mprobe(background, from, tag)
+	return reserve(m, comm, s), err
+}
+
+func (*call) Improbe(from, tag int, comm *comm, s status) (bool, int, error) {
+	m, err := comm.Improbe(from, tag)
+	return m != nil, reserve(m, comm, s), err
+}
+
+func (c *call) Mrecv(into xmpi.Buffer, cell cells, s status) error {
+	if cell.get(0) == mpi.MESSAGE_NO_PROC {
+		cell.set(0, mpi.MESSAGE_NULL)
+		nothing := xmpi.Status{Source: xmpi.NullRank, Tag: xmpi.AnyTag}
+		if c.form == blocking {
+			return s.report(nothing, nil)
+		}
+		if session := c.anySession(); session != nil {
+			return c.started(completeRequest(session, nothing), nil)
+		}
+		return nil
+	}
+	if !c.ok(into.Err()) {
+		return nil
+	}
+	handle, m := messages.release(c, cell)
+	if m == nil {
+		return nil
+	}
+	messages.remove(handle)
+	if c.owner = &m.comm.object; c.form == nonblocking {
+		return c.started(m.Irecv(into))
+	}
+	return s.report(m.Recv(into))
+}

@@ -1,0 +1,82 @@
+package capi
+
+import "github.com/xmpi-go/xmpi"
+
+func (c *call) target(i int) xmpi.Target {
+	target := xmpi.Target{Rank: c.rank(i), Displacement: c.args[i+1], Count: c.args[i+2]}
+	if t := c.committed(c.args[i+3]); t != nil {
+		target.Type = t.Type
+	}
+	return target
+}
+
+// oneSidedOp is op for an accumulate, which takes only predefined ones.
+func (c *call) oneSidedOp(i int) *xmpi.Op {
+	o := c.op(i)
+	if o == nil || o.predefined == nil {
+		c.fail(mpi.ERR_OP, "a one-sided operation must be predefined")
+		return nil
+	}
+	return o.predefined
+}
+
+// requested returns the handle of a request, unless starting it failed.
+func (c *call) requested(r *xmpi.Request, err error) (handle int, _ error) {
+	if err == nil {
+		handle, _ = c.newRequest(r)
+	}
+	return handle, err
+}
+
+func (*call) Put(origin xmpi.Buffer, to xmpi.Target, w *win) error   { return w.Put(origin, to) }
+func (*call) Get(result xmpi.Buffer, from xmpi.Target, w *win) error { return w.Get(result, from) }
+
+func (*call) Accumulate(origin xmpi.Buffer, to xmpi.Target, o *xmpi.Op, w *win) error {
+	return w.Accumulate(origin, to, o)
+}
+
+func (c *call) GetAccumulate(operand data, result xmpi.Buffer, to xmpi.Target, o *xmpi.Op, w *win) error {
+	if origin := c.times(operand, 1, o != xmpi.NoOp); c.err == nil {
+		return w.GetAccumulate(origin, result, to, o)
+	}
+	return nil
+}
+
+func (c *call) Rput(origin xmpi.Buffer, to xmpi.Target, w *win) (int, error) {
+	return c.requested(w.Iput(origin, to))
+}
+
+func (c *call) Rget(result xmpi.Buffer, from xmpi.Target, w *win) (int, error) {
+	return c.requested(w.Iget(result, from))
+}
+
+func (c *call) Raccumulate(origin xmpi.Buffer, to xmpi.Target, o *xmpi.Op, w *win) (int, error) {
+	return c.requested(w.Iaccumulate(origin, to, o))
+}
+
+func (c *call) RgetAccumulate(operand data, result xmpi.Buffer, to xmpi.Target, o *xmpi.Op, w *win) (int, error) {
+	if origin := c.times(operand, 1, o != xmpi.NoOp); c.err == nil {
+		return c.requested(w.IgetAccumulate(origin, result, to, o))
+	}
+	return 0, nil
+}
+
+func (c *call) FetchAndOp(originAt, resultAt address, t *dtype, rank, displacement int, o *xmpi.Op, w *win) error {
+	if rank == xmpi.NullRank { // and the buffers may be NULL
+		return nil
+	}
+	if origin, result := c.vector(originAt, 1, t, o != xmpi.NoOp), c.elements(resultAt, 1, t); c.err == nil {
+		return w.FetchAndOp(origin, result, rank, displacement, o)
+	}
+	return nil
+}
+
+func (c *call) CompareAndSwap(originAt, expectedAt, resultAt address, t *dtype, rank, displacement int, w *win) error {
+	if rank == xmpi.NullRank {
+		return nil
+	}
+	if origin, expected, result := c.elements(originAt, 1, t), c.elements(expectedAt, 1, t), c.elements(resultAt, 1, t); c.err == nil {
+		return w.CompareAndSwap(origin, expected, result, rank, displacement)
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package capi
+
+import (
+	"sync"
+
+	"github.com/xmpi-go/xmpi"
+)
+
+// request is the place of a request handle.
+type request struct {
+	*xmpi.Request
+	owner      *object
+	hooks      hooks         // of few requests
+	persistent *xmpi.Request // what Start starts, or nil
+	active     bool          // it has an outcome to come, or one that it has not reported
+}
+
+// hooks is what C adds to a request's life.
+type hooks interface {
+	// completed runs when a call finds the request complete, and may change its status.
+	completed(s status) error
+	// freed runs when the program is done with the handle, and sees to forgetRequest.
+	freed(handle int) error
+}
+
+// requests are on every hot path, so they lie in their slots, and are locked only among threads.
+var requests = struct {
+	slots[request]
+	mutex sync.Mutex
+}{slots: slots[request]{prefix: requestPrefix}}
+
+// newRequest returns the handle and place of a request that belongs to the call's object.
+func (c *call) newRequest(r *xmpi.Request) (handle int, place *request) {
+	if threaded {
+		requests.mutex.Lock()
+		defer requests.mutex.Unlock()
+	}
+	handle, place = requests.take()
+	place.Request, place.owner, place.active = r, c.owner, c.form != persistent
+	if c.form == persistent {
+		place.persistent = r
+	}
+	return handle, place
+}
+
+func completeRequest(s *xmpi.Session, outcome xmpi.Status) *xmpi.Request {
+	r, complete := s.NewRequest(nil)
+	complete(outcome)
+	return r
+}
+
+// started ends a nonblocking or persistent form, whose last argument takes the request.
+func (c *call) started(r *xmpi.Request, err error) error {
+	if err == nil {
+		handle, _ := c.newRequest(r)
+		c.array(c.arity-1, standard).set(0, handle)
+	}
+	return err
+}
+
+// request returns the request of a handle; nil for MPI_REQUEST_NULL, or after an error.
+func (c *call) request(handle int) *request {
+	if r := requests.find(handle); r != nil && r.Request != nil {
+		return r
+	}
+	if handle != mpi.REQUEST_NULL {
+		c.fail(mpi.ERR_REQUEST, "%#x is no request, or was freed", uint32(handle))
+	}
+	return nil
+}
+
+// realRequest is request where MPI_REQUEST_NULL will not do.
+func (c *call) realRequest(handle int) *request {
+	r := c.request(handle)
+	if r == nil {
+		c.fail(mpi.ERR_REQUEST, "the request is the null handle")
+	} else {
+		c.owner = r.owner
+	}
+	return r
+}
+
+func (r *request) pending() bool { return r != nil && r.active }
+
+// discard frees the request whose handle is element i of handles, which becomes null.
+func (r *request) discard(handles cells, i int) error {
+	handle := handles.get(i)
+	if handles.set(i, mpi.REQUEST_NULL); r.hooks != nil {
+		return r.hooks.freed(handle)
+	}
+	forgetRequest(handle)
+	return nil
+}
+
+func forgetRequest(handle int) {
+	if threaded {
+		requests.mutex.Lock()
+		defer requests.mutex.Unlock()
+	}
+	requests.give(handle)
+}
+
+func (c *call) RequestFree(handle cells) error {
+	r := c.realRequest(handle.get(0))
+	if r == nil {
+		return nil
+	}
+	r.Free()
+	return r.discard(handle, 0)
+}
+
+func (c *call) Cancel(handle cells) error {
+	r := c.realRequest(handle.get(0))
+	if r == nil {
+		return nil
+	}
+	if g, ok := r.hooks.(*grequest); ok {
+		return g.cancel()
+	}
+	r.Request.Cancel()
+	return nil
+}
+
+func (c *call) Start(handle cells) error { return c.Startall(1, handle) }
+
+func (c *call) Startall(n int, handles cells) error {
+	if !c.holds(handles, n) {
+		return nil
+	}
+	for i := range n {
+		r := c.realRequest(handles.get(i))
+		if r == nil {
+			return nil
+		}
+		if r.active {
+			return failf(mpi.ERR_REQUEST, "only a persistent request that is inactive can be started")
+		}
+		if err := r.Request.Start(); err != nil {
+			return err
+		}
+		r.active = true
+	}
+	return nil
+}

@@ -1,0 +1,36 @@
+package capi
+
+import (
+	"github.com/xmpi-go/xmpi"
+	"github.com/xmpi-go/xmpi/internal/datatype"
+)
+
+// sentinels gives the Go API's errors their classes. The rest are MPI_ERR_OTHER.
+var sentinels = []struct {
+	err   error
+	class *int
+}{
+	{xmpi.ErrTruncated, &mpi.ERR_TRUNCATE},
+	{xmpi.ErrRank, &mpi.ERR_RANK},
+	{xmpi.ErrTag, &mpi.ERR_TAG},
+	{xmpi.ErrRoot, &mpi.ERR_ROOT},
+	{xmpi.ErrComm, &mpi.ERR_COMM},
+	{xmpi.ErrGroup, &mpi.ERR_GROUP},
+	{xmpi.ErrTopology, &mpi.ERR_TOPOLOGY},
+	{xmpi.ErrDims, &mpi.ERR_DIMS},
+	{xmpi.ErrOp, &mpi.ERR_OP},
+	{xmpi.ErrArgument, &mpi.ERR_ARG},
+	{xmpi.ErrCount, &mpi.ERR_COUNT},
+	{xmpi.ErrType, &mpi.ERR_TYPE},
+	{xmpi.ErrRequest, &mpi.ERR_REQUEST},
+	{xmpi.ErrBuffer, &mpi.ERR_BUFFER},
+	{xmpi.ErrInPlace, &mpi.ERR_BUFFER},
+	{datatype.ErrOverflow, &mpi.ERR_VALUE_TOO_LARGE},
+	{xmpi.ErrEpoch, &mpi.ERR_RMA_SYNC},
+	{xmpi.ErrRange, &mpi.ERR_RMA_RANGE},
+	{xmpi.ErrAssert, &mpi.ERR_ASSERT},
+	{xmpi.ErrFlavor, &mpi.ERR_RMA_FLAVOR},
+	{xmpi.ErrAttach, &mpi.ERR_RMA_ATTACH},
+	{xmpi.ErrMemory, &mpi.ERR_NO_MEM},
+	{xmpi.ErrFreed, &mpi.ERR_WIN},
+}

@@ -1,0 +1,180 @@
+package capi
+
+import (
+	"cmp"
+	"sync"
+
+	"github.com/xmpi-go/xmpi"
+)
+
+// completion says how a call treats requests.
+type completion uint8
+
+const (
+	waiting completion = iota
+	testing
+	peeking // as testing, but the requests stay as they are
+)
+
+// report hands over the outcome of a complete request, element i of handles.
+func (c *call) report(r *request, handles cells, i int, outcome *xmpi.Status, s status, how completion) error {
+	err, owner := outcome.Err, r.owner
+	if s.set(outcome); r.hooks != nil {
+		err = cmp.Or(r.hooks.completed(s), err)
+	}
+	switch {
+	case how == peeking:
+		if r.persistent != nil { // Go has reported it and would not again, so another stands in
+			r.Request = completeRequest(owner.instance, *outcome)
+		}
+	case r.persistent != nil:
+		r.Request, r.active = r.persistent, false
+	default:
+		if freed := r.discard(handles, i); err == nil {
+			err = freed
+		}
+	}
+	if err != nil && c.owner == nil {
+		c.owner = owner
+	}
+	return err
+}
+
+func (c *call) Wait(handle cells, s status) error {
+	r := c.request(handle.get(0))
+	if !r.pending() {
+		s.setEmpty()
+		return nil
+	}
+	outcome, err := r.Request.Wait(background)
+	outcome.Err = err
+	return c.report(r, handle, 0, &outcome, s, waiting)
+}
+
+func (c *call) Test(handle, flag cells, s status) error {
+	return c.test(c.request(handle.get(0)), handle, flag, s, testing)
+}
+
+func (c *call) RequestGetStatus(handle int, flag cells, s status) error {
+	return c.test(c.request(handle), cells{}, flag, s, peeking)
+}
+
+func (c *call) test(r *request, handle, flag cells, s status, how completion) error {
+	if !r.pending() {
+		flag.set(0, 1)
+		s.setEmpty()
+		return nil
+	}
+	outcome, done, err := r.Request.Test()
+	if flag.set(0, fromBool(done)); !done {
+		return err
+	}
+	return c.report(r, handle, 0, &outcome, s, how)
+}
+
+// batch is the Go requests of an array of handles, with nil for those that are not pending.
+type batch []*xmpi.Request
+
+var batches = sync.Pool{New: func() any { return new(batch) }}
+
+func (c *call) batch(n int, handles cells) *batch {
+	b := batches.Get().(*batch)
+	if !c.holds(handles, n) {
+		return b
+	}
+	for i := range n {
+		if r := c.request(handles.get(i)); r.pending() {
+			*b = append(*b, r.Request)
+		} else {
+			*b = append(*b, nil)
+		}
+	}
+	return b
+}
+
+func (b *batch) recycle() {
+	clear(*b)
+	*b = (*b)[:0]
+	batches.Put(b)
+}
+
+// outcomes gathers the errors of a call that fills several statuses.
+type outcomes struct {
+	statuses status
+	n        int
+	first    error
+}
+
+// add notes the error of the next status. Error fields are set only if one of the requests fails.
+func (o *outcomes) add(function string, err error) {
+	switch {
+	case err != nil:
+		for i := 0; i < o.n && o.first == nil; i++ {
+			o.statuses.nth(i).setError(0)
+		}
+		o.first = cmp.Or(o.first, err)
+		o.statuses.nth(o.n).setError(encode(function, err))
+	case o.first != nil:
+		o.statuses.nth(o.n).setError(0)
+	}
+	o.n++
+}
+
+func (o *outcomes) err() error {
+	if o.first == nil {
+		return nil
+	}
+	return failure{mpi.ERR_IN_STATUS, o.first.Error()}
+}
+
+func (c *call) Waitall(n int, handles cells, statuses status) error {
+	b := c.batch(n, handles)
+	defer b.recycle()
+	if c.err != nil {
+		return nil
+	}
+	return c.reportAll(*b, handles, statuses, waiting, xmpi.WaitAll(background, *b))
+}
+
+func (c *call) Testall(n int, handles, flag cells, statuses status) error {
+	return c.testAll(n, handles, flag, statuses, testing)
+}
+
+func (c *call) RequestGetStatusAll(n int, handles, flag cells, statuses status) error {
+	return c.testAll(n, handles, flag, statuses, peeking)
+}
+
+func (c *call) testAll(n int, handles, flag cells, statuses status, how completion) error {
+	b := c.batch(n, handles)
+	defer b.recycle()
+	if c.err != nil {
+		return nil
+	}
+	done, err := xmpi.TestAll(*b)
+	if flag.set(0, fromBool(done)); !done {
+		return err
+	}
+	return c.reportAll(*b, handles, statuses, how, err)
+}
+
+// reportAll follows WaitAll or TestAll, which returned joined.
+func (c *call) reportAll(b batch, handles cells, statuses status, how completion, joined error) error {
+	o := outcomes{statuses: statuses}
+	var outcome xmpi.Status
+	for i, inner := range b {
+		r := c.request(handles.get(i))
+		if !r.pending() {
+			statuses.nth(i).setEmpty()
+			o.add(c.name, nil)
+			continue
+		}
+		if statuses.wanted() || joined != nil {
+			var done bool
+			if outcome, done = inner.Status(); !done {
+				return joined // of the call, not of a request
+			}
+		}
+		o.add(c.name, c.report(r, handles, i, &outcome, statuses.nth(i), how))
+	}
+	return o.err()
+}
