@@ -27,6 +27,7 @@ type helper struct {
 	state         helperState
 	wakeAt        proto.Time // when watching
 	polls         uint       // Engine.polls when it last looked
+	armed         uint       // and when the links were last armed for it
 	alarm, waiter *sleep.Sleeper
 	stop          atomic.Bool
 	stopped       chan struct{}
@@ -114,19 +115,29 @@ func (e *Engine) assist() (helperState, proto.Time) {
 		}
 	}
 	// Timers wait for a tick: a wake-up takes the core from the application.
-	h.state, h.wakeAt = watching, max(e.wakeTime(), e.now.Add(tick))
+	h.state, h.armed, h.wakeAt = watching, e.polls, max(e.wakeTime(), e.now.Add(tick))
 	return watching, h.wakeAt
 }
 
 // alertHelper wakes the helper if the application is leaving work that it would sleep through.
 func (e *Engine) alertHelper() {
 	h := &e.helper
-	switch {
-	case h.state == ticking, e.polling:
-		return
-	case h.state == watching && (h.wakeAt <= e.now.Add(tick) || len(e.active) == 0 && e.wakeTime() >= h.wakeAt):
+	if h.state == ticking || e.polling || h.state == watching && e.helperMaySleep() {
 		return
 	}
 	h.state = ticking
 	h.alarm.Wake()
+}
+
+func (e *Engine) helperMaySleep() bool {
+	h := &e.helper
+	if h.wakeAt > e.now.Add(tick) && (len(e.active) > 0 || e.wakeTime() < h.wakeAt) {
+		return false
+	}
+	if h.armed == e.polls {
+		return true
+	}
+	// A poll disarms the links. An application that polls often is better off with them so.
+	h.armed = e.polls
+	return e.polls-h.polls < presentPolls && e.arm()
 }

@@ -129,6 +129,33 @@ func TestTransfersFinishWhileBothRanksCompute(t *testing.T) {
 	}
 }
 
+// A lone Test polls the links behind the back of the helper that sleeps on them.
+func TestHelperStaysAlertAfterATest(t *testing.T) {
+	for _, flags := range []string{"--lab 2", "--link shm"} {
+		t.Run(flags, func(t *testing.T) {
+			jobtest.Run(t, flags+" -n 2", func(world *xmpi.Comm) {
+				data := make([]byte, 4<<20)
+				require.NoError(t, world.Barrier(background))
+				if world.Rank() == 0 {
+					time.Sleep(200 * time.Millisecond)
+					require.NoError(t, xmpi.Send(background, world, data, 1, 0))
+					return
+				}
+				r := must(xmpi.Irecv(world, data, 0, 0))
+				done := r.Done()
+				time.Sleep(50 * time.Millisecond)
+				_, _, err := r.Test()
+				require.NoError(t, err)
+				select {
+				case <-done:
+				case <-time.After(20 * time.Second):
+					t.Fatal("the message was not received in the background")
+				}
+			})
+		})
+	}
+}
+
 func TestGoroutinesShareARank(t *testing.T) {
 	for _, flags := range []string{"--lab 2", "--lab 2 --bind-to none --lab-loss 2", "--link shm"} {
 		t.Run(flags, func(t *testing.T) {
