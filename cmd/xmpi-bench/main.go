@@ -42,7 +42,7 @@ var standardTable = []string{
 	"pingpong:8", "pingpong:1024", "pingpong:16384", "pingpong:1048576",
 	"stream:8", "stream:1024", "stream:65536", "stream:1048576", "backlog:8",
 	"put:8", "put:65536", "get:8", "fetch_add:8", "fetch_add_busy:8", "fence:8",
-	"barrier:0",
+	"barrier:0", "allreduce:8", "allreduce:1048576", "alltoall:1024",
 }
 
 func caseNames() string { return strings.Join(slices.Sorted(maps.Keys(benchmarks)), ", ") }

@@ -18,7 +18,7 @@ const (
 	minShare = 2 << 10
 	// A long reduction has about slabSize in flight at a time, in pieces of up to maxPiece.
 	slabSize = 1 << 20
-	maxPiece = 128 << 10
+	maxPiece = 512 << 10
 
 	// Up to maxDirect ranks, or past maxRelayedBlock, each block goes straight to where it belongs.
 	// Otherwise blocks are relayed in fewer messages.
