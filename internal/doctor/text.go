@@ -1,0 +1,104 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+)
+
+// String returns each host's interfaces and findings, a matrix for each interface that has paths,
+// and the verdict.
+func (r Report) String() string {
+	var text strings.Builder
+	var networks []string
+	findings := 0
+	for _, h := range r.Hosts {
+		h.print(&text)
+		findings += len(h.Findings)
+		for _, path := range h.Paths {
+			networks = append(networks, path.Interface)
+		}
+	}
+	slices.Sort(networks)
+	for _, name := range slices.Compact(networks) {
+		r.printMatrix(&text, name)
+	}
+	switch {
+	case r.Fatal():
+		text.WriteString("A job across hosts would fail.\n")
+	case findings > 0:
+		text.WriteString("A job would run, but see above.\n")
+	default:
+		text.WriteString("Nothing stands in the way.\n")
+	}
+	return text.String()
+}
+
+func newTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
+
+func (h Host) print(w io.Writer) {
+	fmt.Fprintf(w, "%s: Linux %s, %d cores, privilege: %s\n", h.Name, h.Kernel, h.Cores, cmp.Or(h.Privilege, "none"))
+	table := newTable(w)
+	fmt.Fprintln(table, "  interface\tdriver\tMbit/s\tqueues\tMTU\tlink\tXDP mode\tzero-copy\taddresses")
+	for _, i := range h.Interfaces {
+		name, zeroCopy := i.Name, "no"
+		if i.Rail {
+			name += " (rail)"
+		}
+		if i.ZeroCopy {
+			zeroCopy = "yes"
+		}
+		fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%d\t%s\t%s\t%s\t%s\n", name, i.Driver, ifKnown(i.Speed), ifKnown(i.Queues), i.MTU,
+			cmp.Or(i.Link, "-"), cmp.Or(i.Mode, "-"), zeroCopy, strings.Trim(fmt.Sprint(i.Addresses), "[]"))
+	}
+	table.Flush()
+	for _, f := range h.Findings {
+		mark := "warning"
+		if f.Fatal {
+			mark = "fault"
+		}
+		fmt.Fprintf(w, "  %s: %s: %s\n", mark, cmp.Or(f.Interface, h.Name), f.Problem)
+		if f.Command != "" {
+			fmt.Fprintf(w, "    as root: %s\n", f.Command)
+		}
+	}
+	fmt.Fprintln(w)
+}
+
+func ifKnown(n int) string {
+	if n == 0 {
+		return "-"
+	}
+	return fmt.Sprint(n)
+}
+
+func (r Report) printMatrix(w io.Writer, iface string) {
+	fmt.Fprintf(w, "Round trips by kernel UDP, in microseconds, from each row's %s:\n", iface)
+	table := newTable(w)
+	fmt.Fprint(table, "  ")
+	for _, h := range r.Hosts {
+		fmt.Fprint(table, "\t", h.Name)
+	}
+	for _, h := range r.Hosts {
+		// Of a host's several addresses, the first that answers counts.
+		cells := make([]string, len(r.Hosts))
+		for _, path := range slices.Backward(h.Paths) {
+			switch {
+			case path.Interface != iface:
+			case path.Reachable:
+				cells[path.Rank] = fmt.Sprintf("%.0f", path.RoundTrip)
+			default:
+				cells[path.Rank] = cmp.Or(cells[path.Rank], "blocked")
+			}
+		}
+		fmt.Fprint(table, "\n  ", h.Name)
+		for _, cell := range cells {
+			fmt.Fprint(table, "\t", cmp.Or(cell, "-"))
+		}
+	}
+	fmt.Fprint(table, "\n\n")
+	table.Flush()
+}
