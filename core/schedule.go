@@ -3,14 +3,11 @@ package core
 import (
 	"cmp"
 
-	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/internal/pool"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
 const (
-	// fullTrain is a backlog that fills a train on any link.
-	fullTrain = link.MaxTrainBytes
 	// turn is how many bytes one peer may send before the engine polls and serves the others.
 	turn = 256 << 10
 	// bytesPerSend is what counts as one send towards maxUnpolled: a rank that sends long messages
@@ -70,11 +67,11 @@ func (e *Engine) pump(p *peer, all bool) (again bool) {
 		}
 		e.transmit(l, p.outbox.full.Pop(), false)
 	}
-	for stop := p.backlog - turn; p.backlog >= fullTrain || all && p.backlog > 0; {
+	for stop := p.backlog - turn; p.backlog >= p.fullTrain || all && p.backlog > 0; {
 		if p.backlog <= stop {
 			return true
 		}
-		l := p.laneFor(min(p.backlog, fullTrain))
+		l := p.laneFor(min(p.backlog, p.fullTrain))
 		if l == nil {
 			break
 		}

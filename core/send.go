@@ -137,7 +137,7 @@ func (r *Request) fill(packer *proto.Packer, payload []byte, buffer *Buffer, off
 // launch sends what was just added for a peer if it is the first of a burst, and otherwise only
 // what fills a frame or a train.
 func (e *Engine) launch(p *peer) {
-	if p.epoch != e.epoch || !p.active || p.outbox.full.Front() != nil || p.backlog >= fullTrain {
+	if p.epoch != e.epoch || !p.active || p.outbox.full.Front() != nil || p.backlog >= p.fullTrain {
 		e.launchNow(p)
 	}
 }

@@ -76,7 +76,10 @@ func atLeast(override, suggested int) int {
 }
 
 // thresholds choose the protocol for a message to one peer.
-type thresholds struct{ short, eager, get int }
+type thresholds struct {
+	short, eager, get int
+	fullTrain         int // the backlog that a burst does not wait to add to
+}
 
 func (e *Engine) thresholdsFor(p *peer) thresholds {
 	// Rendezvous saves a copy when the receive comes late, and costs a round trip. It starts
@@ -84,9 +87,14 @@ func (e *Engine) thresholdsFor(p *peer) thresholds {
 	latency, bandwidth := p.lanes[0].port.Costs.Latency, p.rails[0].bulk.port.Costs.Bandwidth
 	eager := 1 << bits.Len(uint(16*int(latency)*bandwidth/1000))
 	fits := p.outboxFrame - p.headroom - proto.MessageSize
+	fullTrain := link.MaxTrainBytes
+	if p.reliable() { // its trains are cheap, and the receiver should not wait for one
+		fullTrain = p.lanes[0].limits.TrainBytes / 2
+	}
 	return thresholds{
-		short: min(atMost(e.overrides.Short, fits), fits),
-		eager: atMost(e.overrides.Eager, min(max(eager, minEager), maxEager)),
+		fullTrain: fullTrain,
+		short:     min(atMost(e.overrides.Short, fits), fits),
+		eager:     atMost(e.overrides.Eager, min(max(eager, minEager), maxEager)),
 		// Reading needs nothing of the sender but an answer, and suits what one request covers.
 		get: atMost(e.overrides.Get, e.pulls.quantum),
 	}

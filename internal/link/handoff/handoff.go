@@ -5,7 +5,10 @@
 // so a writer keeps trying both.
 package handoff
 
-import "time"
+import (
+	"sync/atomic"
+	"time"
+)
 
 const (
 	// CacheLine is the unit of streaming stores.
@@ -16,7 +19,8 @@ const (
 
 // Choice is between ordinary and streaming stores. It starts with ordinary ones.
 type Choice struct {
-	lead int32 // of streaming
+	lead  int32 // of streaming
+	drain atomic.Uint32
 }
 
 // Streams reports whether streaming stores have lately been faster.
@@ -25,11 +29,11 @@ func (c *Choice) Streams() bool { return c.lead > 0 }
 // Trial times two writes of equal size. Ordinary stores are slow wherever the last write streamed,
 // so the caller keeps a place for trials, and never streams where ordinary writes.
 func (c *Choice) Trial(ordinary, streaming func()) {
-	start := settledTime()
+	start := c.settledTime()
 	ordinary()
-	middle := settledTime()
+	middle := c.settledTime()
 	streaming()
-	end := settledTime()
+	end := c.settledTime()
 	// The reader pays for streaming too, so it must win by a quarter.
 	if end.Sub(middle) < middle.Sub(start)*3/4 {
 		c.lead = min(c.lead+1, maxLead)
@@ -38,8 +42,10 @@ func (c *Choice) Trial(ordinary, streaming func()) {
 	}
 }
 
-func settledTime() time.Time {
+// settledTime reads the clock once all earlier stores have finished.
+func (c *Choice) settledTime() time.Time {
 	Fence()
+	c.drain.Add(1)
 	return time.Now()
 }
 

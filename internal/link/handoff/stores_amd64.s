@@ -2,7 +2,7 @@
 
 // func Fence()
 TEXT ·Fence(SB), NOSPLIT, $0-0
-	MFENCE
+	SFENCE
 	RET
 
 // func streamLines(to, from []byte)
@@ -24,4 +24,22 @@ line:
 	ADDQ   $64, DI
 	SUBQ   $64, CX
 	JG     line
+	RET
+
+// func Prefetch(memory []byte)
+TEXT ·Prefetch(SB), NOSPLIT, $0-24
+	MOVQ memory_base+0(FP), SI
+	MOVQ memory_len+8(FP), CX
+
+line:
+	PREFETCHT0 (SI)
+	ADDQ       $64, SI
+	SUBQ       $64, CX
+	JG         line
+	RET
+
+// func Claim(line *byte)
+TEXT ·Claim(SB), NOSPLIT, $0-8
+	MOVQ line+0(FP), DI
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x0f // PREFETCHW (DI)
 	RET

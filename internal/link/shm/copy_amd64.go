@@ -5,8 +5,3 @@ package shm
 //
 //go:noescape
 func publish(to *slot, line *inline, stamp uint32)
-
-// claim starts to fetch a slot for writing.
-//
-//go:noescape
-func claim(s *slot)

@@ -19,9 +19,3 @@ TEXT ·publish(SB), NOSPLIT, $8-20
 	LOCK
 	ORL $0, (SP)
 	RET
-
-// func claim(s *slot)
-TEXT ·claim(SB), NOSPLIT, $0-8
-	MOVQ s+0(FP), DI
-	BYTE $0x0f; BYTE $0x0d; BYTE $0x0f // PREFETCHW (DI)
-	RET

@@ -6,5 +6,3 @@ func publish(to *slot, line *inline, stamp uint32) {
 	to.inline = *line
 	to.stamp.Store(stamp)
 }
-
-func claim(*slot) {}

@@ -25,7 +25,7 @@ const (
 	maxSlots         = 512
 	// maxBody is the payload of a frame that best balances the cost of a frame against the time
 	// until the receiver can start to copy.
-	maxBody = 16 << 10
+	maxBody = 32 << 10
 	// maxHead leaves a frame room for a record's head beside a round payload.
 	maxHead = 16
 )

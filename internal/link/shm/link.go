@@ -69,7 +69,7 @@ func (l *Link) Traits() link.Traits {
 		Mode:        "rings",
 		Reliable:    true,
 		Capacity:    l.layout.ringBytes,
-		InPlaceFrom: 128,
+		InPlaceFrom: 16 << 10, // shorter messages gain more by sharing a frame
 		Costs:       link.Costs{Latency: 100 * time.Nanosecond, PerFrame: 40 * time.Nanosecond, Bandwidth: 25000},
 	}
 }

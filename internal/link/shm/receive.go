@@ -4,11 +4,16 @@ import (
 	"encoding/binary"
 
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/handoff"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
-// pollBatch bounds the frames that one Poll takes from one channel.
-const pollBatch = 32
+const (
+	// pollBatch bounds the frames that one Poll takes from one channel.
+	pollBatch = 32
+	// prefetchBytes is how much of a frame to fetch at once. The CPU finds the rest by itself.
+	prefetchBytes = 2 << 10
+)
 
 // inbound is the receiving end of a channel.
 type inbound struct {
@@ -58,6 +63,8 @@ func (l *Link) deliver(in *inbound, to link.Receiver) bool {
 		} else {
 			at := binary.NativeEndian.Uint32(slot.inline[:])
 			frame, in.read.bytes = in.span(at, size), at+uint32(size)
+			// Else the record's head and its payload would be two misses, one after the other.
+			handoff.Prefetch(frame[:min(size, prefetchBytes)])
 		}
 		in.read.frames++
 		l.stats.FramesReceived++

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/handoff"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -42,6 +43,9 @@ func (r *route) Send(train *proto.Train) bool {
 			copy(line[len(head):], body)
 		}
 	} else {
+		if len(body) == 0 {
+			head, body = nil, head
+		}
 		at := r.place(len(head), size)
 		if next.bytes = at + uint32(size); !r.fits(next) && !r.refresh(next) {
 			return false
@@ -53,7 +57,7 @@ func (r *route) Send(train *proto.Train) bool {
 	publish(r.slotAfter(r.written.frames), &line, stampOf(next.frames, size))
 	// Outside a burst this would only make the receiver miss when it next looks for a frame.
 	if r.link.bursting {
-		claim(r.slotAfter(next.frames + claimAhead))
+		handoff.Claim(&r.slotAfter(next.frames + claimAhead).inline[0])
 	}
 	r.link.bursting = true
 	r.written = next

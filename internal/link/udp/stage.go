@@ -54,6 +54,9 @@ func (s *stage) place(train *proto.Train, frames int) (*slot, []byte) {
 		}
 	}
 	to := s.memory[at*slotBytes:][:frames*stride]
+	for i := range frames { // a head takes ordinary stores, which would hold up those behind it
+		handoff.Claim(&to[i*stride])
+	}
 	if half := frames / 2; at == 0 {
 		s.choice.Trial(func() { fill(to, train, 0, half, false) }, func() { fill(to, train, half, 2*half, true) })
 		fill(to, train, 2*half, frames, false)
