@@ -59,7 +59,7 @@ func TestCollectivesAgreeWithNaiveOnes(t *testing.T) {
 }
 
 func TestLongCollectives(t *testing.T) {
-	for _, p := range []placement{{1, 1, false}, {2, 1, false}, {3, 3, false}, {4, 2, false}, {4, 2, true}, {5, 2, false}} {
+	for _, p := range []placement{{1, 1, false}, {2, 1, false}, {2, 2, false}, {3, 3, false}, {4, 2, false}, {4, 2, true}, {5, 2, false}} {
 		p.run(t, func(t *testing.T, c *xmpi.Comm, random *rand.Rand) {
 			if testing.Short() && p.ranks > 2 {
 				return

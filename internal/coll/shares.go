@@ -12,6 +12,7 @@ func (r Reduction) pieceSize(n int) int { return r.whole(min(max(slabSize/n, min
 type operands struct {
 	inbox    Buffer // room for all but this rank's
 	received int    // the step that receives the first
+	absorbed bool   // there is only one, and receiving it combines it
 }
 
 func (o *operands) piece(all team, rank, size int) (Buffer, int) {
@@ -22,13 +23,19 @@ func (o *operands) piece(all team, rank, size int) (Buffer, int) {
 	return o.inbox.Slice(i*size, size), o.received + i
 }
 
-// trade sends each other rank its share of a slab, and receives their operands for this rank's.
-func (s *Schedule) trade(all team, o *operands, share func(rank int) Buffer) {
+// trade sends each other rank its share of a slab, and receives their operands for this rank's,
+// whose total goes to result.
+func (s *Schedule) trade(all team, o *operands, share func(rank int) Buffer, result Buffer) {
 	n, size := all.Size(), share(all.me).Size
 	for i := 1; i < n; i++ {
 		if to := wrap(all.me+i, n); share(to).Size > 0 {
 			s.send(all.JobRank(to), share(to))
 		}
+	}
+	if o.absorbed = n == 2 && s.absorbs(all.JobRank(1-all.me), share(all.me), result); o.absorbed {
+		s.absorb(all.JobRank(1-all.me), share(all.me), result)
+		o.received = s.mark() - 1
+		return
 	}
 	o.received = s.mark()
 	for from := range n {
@@ -42,6 +49,10 @@ func (s *Schedule) trade(all team, o *operands, share func(rank int) Buffer) {
 // total combines the operands of a trade, and this rank's own, into result. There are at least two.
 func (s *Schedule) total(all team, o *operands, own, result Buffer) {
 	if own.Size == 0 {
+		return
+	}
+	if o.absorbed {
+		s.awaitRange(o.received, o.received+1)
 		return
 	}
 	var sum Buffer
@@ -80,7 +91,7 @@ func (s *Schedule) shareOut(all, further team, data, result Buffer) {
 	share := func(vector Buffer, slab, rank int) Buffer { return r.share(r.share(vector, slab, slabs), rank, n) }
 	inboxes := s.inboxes(n, r.whole(data.Size/(n*slabs))+r.kernel.ElementSize(), slabs)
 	trade := func(slab int) {
-		s.trade(all, &inboxes[slab%2], func(rank int) Buffer { return share(data, slab, rank) })
+		s.trade(all, &inboxes[slab%2], func(rank int) Buffer { return share(data, slab, rank) }, share(result, slab, all.me))
 	}
 	trade(0)
 	for slab := range slabs {
@@ -142,7 +153,8 @@ func (s *Schedule) reduceBlocks(blocks Blocks, result Buffer) {
 	}
 	inboxes := s.inboxes(n, min(piece, result.Size), slabs)
 	trade := func(slab int) {
-		s.trade(s.local, &inboxes[slab%2], func(rank int) Buffer { return segment(blocks.at(rank), slab, piece) })
+		share := func(rank int) Buffer { return segment(blocks.at(rank), slab, piece) }
+		s.trade(s.local, &inboxes[slab%2], share, segment(result, slab, piece))
 	}
 	trade(0)
 	for slab := range slabs {

@@ -19,6 +19,8 @@ const (
 	// A long reduction has about slabSize in flight at a time, in pieces of up to maxPiece.
 	slabSize = 1 << 20
 	maxPiece = 512 << 10
+	// minAbsorbed is the least piece that repays an absorber.
+	minAbsorbed = 64 << 10
 
 	// Up to maxDirect ranks, or past maxRelayedBlock, each block goes straight to where it belongs.
 	// Otherwise blocks are relayed in fewer messages.
