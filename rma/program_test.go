@@ -1,0 +1,196 @@
+package rma
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"net/netip"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+var addStep = proto.Step{Code: proto.StepAdd, Fetch: true, Length: 8, Offset: 16}
+
+func TestProgramAnswersOnce(t *testing.T) {
+	for _, here := range []netip.Addr{here4, here6} {
+		r := newRig(t, here)
+		le.PutUint64(r.part.memory[16:], 40)
+		r.receipts[testOrigins-1].state.Store((math.MaxUint32 - 1) << 1)
+		expect := func(port uint16, seq proto.Seq, former, after uint64) {
+			f := newFrame(seq).add(addStep, 2)
+			verdict, out := r.run(t, r.packet(t, port, f.encode()))
+			require.EqualValues(t, xdpTX, verdict)
+			require.Equal(t, r.replyTo(t, f, newFrame(0).add(addStep, former).steps), out)
+			require.Equal(t, after, le.Uint64(r.part.memory[16:]))
+		}
+		expect(ownPort, math.MaxUint32, 40, 42)
+		expect(otherQueuePort, math.MaxUint32, 40, 42)
+		expect(otherQueuePort, 0, 42, 44)
+		for _, seq := range []proto.Seq{math.MaxUint32, 2} {
+			verdict, _ := r.run(t, r.packet(t, ownPort, newFrame(seq).add(addStep, 2).encode()))
+			require.EqualValues(t, xdpDrop, verdict)
+		}
+		expect(ownPort, 1, 44, 46)
+	}
+}
+
+func TestProgramLeavesAloneWhatItMustNotServe(t *testing.T) {
+	put := func(offset uint64, length int) func(*testFrame) {
+		return func(f *testFrame) { f.add(proto.Step{Code: proto.StepPut, Offset: offset, Length: length}) }
+	}
+	step := func(s proto.Step) func(*testFrame) { return func(f *testFrame) { f.add(s) } }
+	r := newRig(t, here4)
+	before := bytes.Clone(r.memory)
+	untouched := func(name string, packet []byte, want uint32) {
+		verdict, out := r.run(t, packet)
+		require.Equal(t, want, verdict, name)
+		require.Equal(t, packet, out, name)
+		require.True(t, bytes.Equal(before, r.memory), name)
+	}
+	for name, spoil := range map[string]func(*testFrame){
+		"job key":            func(f *testFrame) { f.Key++ },
+		"window key":         func(f *testFrame) { f.Window ^= 1 << 63 },
+		"an unused part":     func(f *testFrame) { f.Part, f.Window, f.Key, f.Destination = 0, 0, 0, 0 },
+		"part past the end":  func(f *testFrame) { f.Part = math.MaxUint16 },
+		"empty slot":         func(f *testFrame) { f.Segment++ },
+		"slot past the end":  func(f *testFrame) { f.Segment = math.MaxUint16 },
+		"another rank":       func(f *testFrame) { f.Destination++ },
+		"origin":             func(f *testFrame) { f.Origin = testOrigins },
+		"unfinished fence":   func(f *testFrame) { f.Fences = 1 },
+		"one byte over":      put(testSize-7, 8),
+		"past the end":       put(testSize+1, 0),
+		"offset that wraps":  put(math.MaxUint64-3, 8),
+		"offset before data": put(math.MaxUint64-testData+1, 8),
+		"offset of 33 bits":  put(1<<32, 8),
+		"frame too long":     put(0, proto.MaxRequestFrame),
+		"get over the end":   step(proto.Step{Code: proto.StepGet, Offset: testSize, Length: 1}),
+		"misaligned atomic":  step(proto.Step{Code: proto.StepAdd, Offset: 4, Length: 8}),
+		"atomic of 2 bytes":  step(proto.Step{Code: proto.StepAdd, Length: 2}),
+		"atomic at the end":  step(proto.Step{Code: proto.StepAdd, Offset: testSize - 4, Length: 8}),
+		"no code":            step(proto.Step{}),
+		"unknown code":       step(proto.Step{Code: proto.StepLock + 1}),
+		"step cut short":     func(f *testFrame) { put(0, 16)(f); f.steps = f.steps[:len(f.steps)-8] },
+		"odd length":         func(f *testFrame) { f.steps = append(f.steps, 0) },
+		"too many results": func(f *testFrame) {
+			for range proto.MaxKept {
+				f.add(addStep)
+			}
+		},
+	} {
+		f := newFrame(1).add(addStep, 1)
+		spoil(f)
+		untouched(name, r.packet(t, ownPort, f.encode()), xdpRedirect)
+		if f.Request == newFrame(1).Request && f.Header == newFrame(1).Header && name != "frame too long" {
+			require.False(t, r.accepts(f.steps), "the engine accepts: %s", name)
+		}
+	}
+	good := newFrame(1).add(addStep, 1).encode()
+	for bit := range 8 * len(good) {
+		flipped := bytes.Clone(good)
+		flipped[bit/8] ^= 1 << (bit % 8)
+		untouched("a flipped bit", r.packet(t, ownPort, flipped), xdpRedirect)
+	}
+	whole := r.packet(t, ownPort, good)
+	untouched("truncated", whole[:len(whole)-1], xdpRedirect)
+	untouched("bulk port", r.packet(t, bulkPort, good), xdpPass)
+	untouched("no rank's port", r.packet(t, 22, good), xdpPass)
+	r.control.key.Store(0)
+	before = bytes.Clone(r.memory)
+	untouched("freed window", whole, xdpRedirect)
+	r.control.key.Store(testKey)
+	r.control.data, r.control.size = testSegment-8, math.MaxUint64
+	verdict, out := r.run(t, r.packet(t, ownPort, newFrame(1).add(proto.Step{Code: proto.StepGet, Offset: 8, Length: 64}).encode()))
+	require.EqualValues(t, xdpTX, verdict)
+	require.Equal(t, make([]byte, 64), out[len(out)-68:][:64], "a control that lies reaches nothing outside the segment")
+	require.NoError(t, r.steering.RemoveSegment(testSlot))
+	before = bytes.Clone(r.memory)
+	untouched("removed segment", whole, xdpRedirect)
+}
+
+func randomFrame(random *rand.Rand, seq proto.Seq, memory []byte) *testFrame {
+	f := newFrame(seq)
+	for kept := 0; len(f.steps) == 0 || random.IntN(12) > 0; {
+		s := proto.Step{Code: proto.StepPut + proto.StepCode(random.IntN(int(proto.StepLock))), Fetch: random.IntN(2) == 0, Length: 4 << random.IntN(2)}
+		if s.Code <= proto.StepGet {
+			s.Length = random.IntN(1 << random.IntN(12))
+		}
+		if s.Offset = random.Uint64N(uint64(testSize - s.Length + 1)); s.Code > proto.StepGet {
+			s.Offset &^= 7
+		}
+		if kept += s.Kept(); kept > proto.MaxKept || stepsAt+len(f.steps)+s.Size() > proto.MaxRequestFrame {
+			if kept = 0; len(f.steps) > 0 {
+				break
+			}
+			continue
+		}
+		var data []byte
+		f.steps, data = s.Append(f.steps)
+		for i := range data {
+			data[i] = byte(random.Uint32())
+		}
+		if s.Code == proto.StepCompareAndSwap {
+			clear(data[8+s.Length:])
+			if random.IntN(2) == 0 {
+				copy(data[8:8+s.Length], memory[s.Offset:])
+			}
+		}
+	}
+	return f
+}
+
+// Each frame and its duplicate go to the program or to the engine at random. The replies and the
+// memory must be those of an engine alone.
+func TestProgramAndEngineAreTwins(t *testing.T) {
+	for _, here := range []netip.Addr{here4, here6} {
+		r, random := newRig(t, here), rand.New(rand.NewPCG(1, 2))
+		reference := make([]byte, testSegment)
+		twin := partIn(reference)
+		for seq := proto.Seq(1); seq < 1500; seq++ {
+			f := randomFrame(random, seq, twin.memory)
+			require.True(t, twin.accepts(f.steps))
+			for range 1 + random.IntN(2) {
+				want, got := bytes.Clone(f.steps), bytes.Clone(f.steps)
+				require.True(t, twin.doOnce(&twin.receipts[f.Origin], seq, want))
+				if random.IntN(4) == 0 {
+					require.True(t, r.doOnce(&r.receipts[f.Origin], seq, got))
+					require.Equal(t, want, got)
+					continue
+				}
+				if !hasResults(want) {
+					want = nil
+				}
+				verdict, out := r.run(t, r.packet(t, ownPort, f.encode()))
+				require.EqualValues(t, xdpTX, verdict)
+				require.Equal(t, r.replyTo(t, f, want), out, "frame %d", seq)
+			}
+			require.True(t, bytes.Equal(reference, r.memory), "frame %d", seq)
+		}
+	}
+}
+
+// Two threads run the program and one the engine, all on every frame at once.
+func TestDuplicatesRace(t *testing.T) {
+	const frames = 3000
+	r := newRig(t, here4)
+	receipt := &r.receipts[testOrigins-1]
+	var racers sync.WaitGroup
+	for racer := range 3 {
+		racers.Go(func() {
+			for seq := proto.Seq(1); seq <= frames; seq = proto.Seq(receipt.state.Load()>>1) + 1 {
+				f := newFrame(seq).add(addStep, 1)
+				if racer == 0 {
+					r.doOnce(receipt, seq, f.steps)
+				} else if verdict, out := r.run(t, r.packet(t, ownPort, f.encode())); verdict == xdpTX && receipt.state.Load() == uint64(seq)<<1 {
+					assert.Equal(t, r.replyTo(t, f, newFrame(0).add(addStep, uint64(seq)-1).steps), out)
+				}
+			}
+		})
+	}
+	racers.Wait()
+	require.EqualValues(t, frames, le.Uint64(r.part.memory[16:]))
+}

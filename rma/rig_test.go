@@ -1,0 +1,153 @@
+package rma
+
+import (
+	"net"
+	"net/netip"
+	"testing"
+
+	"github.com/cilium/ebpf"
+	"github.com/gopacket/gopacket"
+	"github.com/gopacket/gopacket/layers"
+	"github.com/stretchr/testify/require"
+
+	"github.com/xmpi-go/xmpi/bpf"
+	"github.com/xmpi-go/xmpi/internal/lab"
+	"github.com/xmpi-go/xmpi/internal/lab/labtest"
+	"github.com/xmpi-go/xmpi/internal/segment"
+	"github.com/xmpi-go/xmpi/proto"
+	"github.com/xmpi-go/xmpi/xsk"
+)
+
+const (
+	xdpDrop, xdpPass, xdpTX, xdpRedirect = 1, 2, 3, 4
+
+	testJob, testKey        = 0x1122334455667788, 0x99aabbccddeeff01
+	testSlot, testPart      = 5, 1
+	testOrigins             = 40 // their receipts cross a page
+	testData, testSize      = 2 * segment.PageSize, 2*segment.PageSize + 100
+	testSegment             = 6 * segment.PageSize
+	ownPort, otherQueuePort = 100, 200
+	bulkPort                = 101
+	replyFrom, replyTo      = 50000, 300
+)
+
+var (
+	hereMAC, thereMAC = net.HardwareAddr{2, 0, 0, 0, 0, 1}, net.HardwareAddr{2, 0, 0, 0, 0, 2}
+	here4, here6      = netip.MustParseAddr("192.0.2.1"), netip.MustParseAddr("2001:db8::1")
+)
+
+// rig is the loaded program with one segment, run on frames by hand.
+type rig struct {
+	steering *bpf.Steering
+	here     netip.Addr
+	memory   []byte
+	*part
+}
+
+func partIn(memory []byte) *part {
+	const receipts = 2 * controlSize
+	p := &part{memory: memory[testData:][:testSize], control: controlAt(memory, testPart), shared: true, receipts: receiptsAt(memory, receipts, testOrigins)}
+	c := p.control
+	c.job, c.rank, c.origins, c.data, c.size, c.receipts = testJob, 7, testOrigins, testData, testSize, uint64(receipts)
+	c.key.Store(testKey)
+	return p
+}
+
+func newRig(t *testing.T, here netip.Addr) *rig {
+	host := labtest.New(t, lab.Config{}).Hosts[0]
+	var handle *xsk.Handle
+	require.NoError(t, host.Do(func() error {
+		device, err := net.InterfaceByName(host.Interfaces[0])
+		if err == nil {
+			handle, err = xsk.Create(xsk.Config{Interface: device.Index, Geometry: xsk.Geometry{ChunkSize: 2048, ReceiveChunks: 2, TransmitChunks: 2}})
+		}
+		return err
+	}))
+	t.Cleanup(func() { handle.Close() })
+	steering, err := bpf.Load(2, false)
+	require.NoError(t, err)
+	t.Cleanup(func() { steering.Close() })
+	require.NoError(t, steering.Steer(0, int(handle.Socket.Fd()), netip.AddrPortFrom(here, ownPort), bulkPort))
+	require.NoError(t, steering.Steer(1, int(handle.Socket.Fd()), netip.AddrPortFrom(here, otherQueuePort), 0))
+	file, err := steering.AddSegment(testSlot, testSegment)
+	require.NoError(t, err)
+	mapped, err := segment.Map(segment.Info{Size: testSegment}, file, func() error { return nil })
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, mapped.Close()) })
+	return &rig{steering, here, mapped.Memory, partIn(mapped.Memory)}
+}
+
+// testFrame is a request before it is encoded.
+type testFrame struct {
+	proto.Header
+	proto.Request
+	steps []byte
+}
+
+func newFrame(seq proto.Seq) *testFrame {
+	return &testFrame{
+		Header:  proto.Header{Kind: proto.FrameRequest, Source: 3, Key: testJob, Destination: 7, Seq: seq},
+		Request: proto.Request{Window: testKey, Segment: testSlot, Part: testPart, Origin: testOrigins - 1},
+		steps:   make([]byte, 0, 1<<17),
+	}
+}
+
+func (f *testFrame) add(s proto.Step, words ...uint64) *testFrame {
+	var data []byte
+	f.steps, data = s.Append(f.steps)
+	for i, word := range words {
+		le.PutUint64(data[8*i:], word)
+	}
+	return f
+}
+
+func (f *testFrame) encode() []byte {
+	frame := make([]byte, stepsAt)
+	f.Header.Put(frame)
+	f.Request.Put(frame[proto.HeaderSize:])
+	if f.Kind == proto.FrameRequest {
+		proto.SetReplyPorts(frame, replyFrom, replyTo)
+	}
+	return proto.AppendChecksum(append(frame, f.steps...))
+}
+
+// wrap builds a packet with gopacket, which knows nothing of our code.
+func wrap(t require.TestingT, from, to netip.AddrPort, fromMAC, toMAC net.HardwareAddr, hops uint8, payload []byte) []byte {
+	ethernet := &layers.Ethernet{SrcMAC: fromMAC, DstMAC: toMAC, EthernetType: layers.EthernetTypeIPv6}
+	udp := &layers.UDP{SrcPort: layers.UDPPort(from.Port()), DstPort: layers.UDPPort(to.Port())}
+	var ip interface {
+		gopacket.SerializableLayer
+		gopacket.NetworkLayer
+	} = &layers.IPv6{Version: 6, HopLimit: hops, NextHeader: layers.IPProtocolUDP, SrcIP: from.Addr().AsSlice(), DstIP: to.Addr().AsSlice()}
+	if to.Addr().Is4() {
+		ethernet.EthernetType = layers.EthernetTypeIPv4
+		ip = &layers.IPv4{Version: 4, TTL: hops, Protocol: layers.IPProtocolUDP, SrcIP: from.Addr().AsSlice(), DstIP: to.Addr().AsSlice()}
+	}
+	require.NoError(t, udp.SetNetworkLayerForChecksum(ip))
+	buffer := gopacket.NewSerializeBuffer()
+	options := gopacket.SerializeOptions{FixLengths: true, ComputeChecksums: true}
+	require.NoError(t, gopacket.SerializeLayers(buffer, options, ethernet, ip, udp, gopacket.Payload(payload)))
+	packet := buffer.Bytes()
+	if to.Addr().Is4() {
+		clear(packet[len(packet)-len(payload)-2:][:2]) // xmpi leaves that checksum out
+	}
+	return packet
+}
+
+func (r *rig) packet(t require.TestingT, port uint16, payload []byte) []byte {
+	return wrap(t, netip.AddrPortFrom(r.here.Next(), 9), netip.AddrPortFrom(r.here, port), thereMAC, hereMAC, 3, payload)
+}
+
+// replyTo returns the packet that answers a frame with these steps.
+func (r *rig) replyTo(t require.TestingT, f *testFrame, steps []byte) []byte {
+	reply := *f
+	reply.Kind, reply.Flags, reply.Source, reply.Destination, reply.steps = proto.FrameReply, proto.FlagKernel, f.Destination, f.Source, steps
+	return wrap(t, netip.AddrPortFrom(r.here, replyFrom), netip.AddrPortFrom(r.here.Next(), replyTo), hereMAC, thereMAC, 64, reply.encode())
+}
+
+func (r *rig) run(t require.TestingT, packet []byte) (verdict uint32, out []byte) {
+	run := ebpf.RunOptions{Data: packet, DataOut: make([]byte, 4096)}
+	verdict, err := r.steering.Program().Run(&run)
+	require.NoError(t, err)
+	return verdict, run.DataOut
+}
