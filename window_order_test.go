@@ -241,3 +241,30 @@ func TestAccumulateOddElements(t *testing.T) {
 		require.NoError(t, bytes.Free(background))
 	})
 }
+
+// A repeated request reads again, so its gets must not share a frame with the release of their lock.
+func TestLostReplyDoesNotReadPastTheUnlock(t *testing.T) {
+	for lost := range 4 {
+		withWindow(t, sim.Config{Ranks: 2}, 1, func(world *xmpi.Comm, w *xmpi.Window, own []int64, node *sim.Node) {
+			if world.Rank() == 0 {
+				require.NoError(t, w.Lock(background, xmpi.LockShared, 1, 0))
+			}
+			require.NoError(t, world.Barrier(background))
+			if world.Rank() == 1 {
+				require.NoError(t, w.Lock(background, xmpi.LockExclusive, 1, 0))
+				own[0] = 1
+				require.NoError(t, w.Unlock(background, 1))
+				return
+			}
+			replies, read := 0, []int64{-1, -1}
+			node.Network.Cut = func(from, _ int, _ proto.Lane) bool {
+				replies += from
+				return from == 1 && replies == lost+1
+			}
+			require.NoError(t, w.Get(xmpi.Slice(read[:1]), xmpi.At(1, 0)))
+			require.NoError(t, w.Get(xmpi.Slice(read[1:]), xmpi.At(1, 0)))
+			require.NoError(t, w.Unlock(background, 1))
+			require.Equal(t, []int64{0, 0}, read)
+		})
+	}
+}

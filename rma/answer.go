@@ -115,11 +115,9 @@ func (p *part) do(s *proto.Step, data []byte) {
 		if u.op == nil {
 			u.expected = le.Uint64(data[8:])
 		}
-		var old []byte
-		if s.Fetch {
-			old = data[:s.Length]
-			defer clear(data[s.Length:8])
+		var old [8]byte
+		if u.atomically(target, data[:s.Length], old[:s.Length]); s.Fetch {
+			copy(data, old[:])
 		}
-		u.atomically(target, data[:s.Length], old)
 	}
 }

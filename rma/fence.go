@@ -32,7 +32,7 @@ func (w *Window) Fence(ctx context.Context, asserts Assert) error {
 	// Ranks that load and store each other's memory have only the fence to hold them back.
 	if asserts&NoPrecede == 0 || w.oneHost {
 		w.fencing = true
-		if err := w.rendezvous(ctx, false); err != nil {
+		if err := w.rendezvous(ctx, w.oneHost); err != nil {
 			return err
 		}
 	}

@@ -15,7 +15,7 @@ type departure struct {
 // conclude ends an operation that returns no data.
 func (p *peer) conclude(m *message, refusal core.Refusal) {
 	if w := p.window; m.flag {
-		answer := message{kind: reply, fences: w.fences, value: uint64(refusal)}
+		answer := message{kind: reply, value: uint64(refusal)}
 		w.engine.SendActive(nil, p.jobRank, w.context, answer.put(&w.site.header), core.Buffer{})
 	}
 }
@@ -25,7 +25,7 @@ func (p *peer) replyWith(staged []byte) { p.reply(datatype.Of(staged), staged) }
 
 func (p *peer) reply(data core.Buffer, staged []byte) {
 	w := p.window
-	answer := message{kind: reply, fences: w.fences, size: data.Size}
+	answer := message{kind: reply, size: data.Size}
 	header := answer.put(&w.site.header)
 	if data.Size <= headerRoom {
 		header = header[:messageSize+data.Size]

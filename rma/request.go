@@ -82,9 +82,13 @@ func (p *peer) keepUp() error {
 func (p *peer) request() {
 	w, x := p.window, p.exchange
 	frame := x.frame[:stepsAt]
-	for kept := 0; p.waiting.Len() > 0; {
+	for kept, gets := 0, false; p.waiting.Len() > 0; {
 		o := p.waiting.Front()
 		s := o.step()
+		// A duplicate does its gets again, which must be under the lock still.
+		if gets = gets || s.Code == proto.StepGet; gets && s.Code == proto.StepLock {
+			break
+		}
 		if kept += s.Kept(); s.Code == 0 || kept > proto.MaxKept || s.Length > cap(frame) || len(frame)+s.Size() > cap(frame) {
 			break
 		}

@@ -114,7 +114,7 @@ func (p *peer) replied(a *core.Active, m *message, body []byte) {
 		return
 	}
 	o := p.unanswered.Pop()
-	p.fencesSeen = m.fences
+	p.fencesSeen = p.window.fences
 	if p.unanswered.Len() == 0 && !p.dirty {
 		p.staged = 0
 	}

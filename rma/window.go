@@ -116,7 +116,7 @@ func (w *Window) Free(ctx context.Context) error {
 	switch {
 	case w.freed:
 		return ErrFreed
-	case w.locks > 0 || w.lockedAll || w.started || w.posted || w.unfenced:
+	case w.locks > 0 || w.lockedAll || w.started || w.posted || w.unfenced || w.fencing:
 		return broken("a window cannot be freed inside an epoch")
 	}
 	for _, p := range w.known {
