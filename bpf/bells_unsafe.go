@@ -31,7 +31,9 @@ func (s *Steering) BellFile() (*os.File, error) {
 // The counters are read-only memory, valid until Close.
 type Bells struct {
 	Fast, Bulk *atomic.Uint64
-	mapping    []byte
+	// Shortcut turns nonzero when the other end of a veth proves to be a steering program too.
+	Shortcut *atomic.Uint64
+	mapping  []byte
 }
 
 // MapBells maps the bells of a queue. It needs no privilege, and the file may be closed after.
@@ -40,8 +42,11 @@ func MapBells(file *os.File, queue int) (Bells, error) {
 	if err != nil {
 		return Bells{}, fmt.Errorf("map the bells of queue %d: %w", queue, err)
 	}
-	bell := func(index int) *atomic.Uint64 { return (*atomic.Uint64)(unsafe.Pointer(&mapping[index*bellSize])) }
-	return Bells{bell(fastBell(queue)), bell(bulkBell(queue)), mapping}, nil
+	bell := func(index int) *[2]atomic.Uint64 {
+		return (*[2]atomic.Uint64)(unsafe.Pointer(&mapping[index*bellSize]))
+	}
+	fast, bulk := bell(fastBell(queue)), bell(bulkBell(queue))
+	return Bells{Fast: &fast[0], Bulk: &bulk[0], Shortcut: &bulk[1], mapping: mapping}, nil
 }
 
 // Close unmaps the bells.

@@ -67,8 +67,11 @@ int xmpi_ring(struct __sk_buff *skb)
 {
 	struct verdicts *count = this_cpus_counters();
 	const __u32 *index = bulk_bell(skb);
+	struct bell *bell = index ? bpf_map_lookup_elem(&bells, index) : NULL;
 
-	if (count && index)
+	if (count && bell) {
+		bell->shortcut = true;
 		ring(*index, count);
+	}
 	return TC_ACT_UNSPEC;
 }

@@ -14,9 +14,10 @@ import (
 )
 
 type steerBell struct {
-	_       structs.HostLayout
-	Rings   uint64
-	Padding [7]uint64
+	_        structs.HostLayout
+	Rings    uint64
+	Shortcut uint64
+	Padding  [6]uint64
 }
 
 type steerEndpoint struct {

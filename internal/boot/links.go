@@ -104,6 +104,7 @@ func openRail(id link.Identity, rail agent.Rail, files []*os.File, cards cardSou
 			return nil, errors.Join(err, files[0].Close())
 		}
 		links, own[fastName], config.Bell = append(links, fast), fast.Address(), fast.BulkBell()
+		config.Copied = fast.BulkCopied
 	}
 	bulk, err := udp.Open(files[0], config)
 	if err != nil {

@@ -25,6 +25,8 @@ type Config struct {
 	// Bell, if not nil, is a counter that an XDP program bumps just before a datagram reaches the
 	// socket. It spares Poll most syscalls.
 	Bell *atomic.Uint64
+	// Copied, if not nil, reports whether the kernel will copy datagrams anyway during a send.
+	Copied func() bool
 }
 
 // Link implements link.Link.
@@ -94,7 +96,7 @@ func (l *Link) Traits() link.Traits {
 		Lane:        proto.BulkLane(l.config.Rail),
 		Capacity:    l.address.capacity,
 		InPlaceFrom: 32 << 10,
-		Costs:       link.Costs{Latency: 3300 * time.Nanosecond, PerFrame: 15 * time.Nanosecond, Bandwidth: 7500},
+		Costs:       link.Costs{Latency: 4500 * time.Nanosecond, PerFrame: 15 * time.Nanosecond, Bandwidth: 7500},
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 // the pages of a stage instead.
 const (
 	// spliceFrom is the shortest train that repays the second syscall.
-	spliceFrom = 20 << 10
+	spliceFrom = 12 << 10
 	// spliceAfter is how many such trains a route sends plainly at first, and after a failure.
 	spliceAfter = 32
 	// maxStages bounds the routes that splice, and so the link's memory.
@@ -56,6 +56,9 @@ func (s *splicer) close() {
 func (r *route) suitsSplice(train *proto.Train, frames int) bool {
 	size, stride := train.Bytes(), train.Stride()
 	if size < spliceFrom || frames == 1 || !train.Tracked || !r.segments {
+		return false
+	}
+	if copied := r.link.config.Copied; copied != nil && copied() {
 		return false
 	}
 	// With a stride of whole words, no sequence number is read or written in two parts.

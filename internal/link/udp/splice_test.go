@@ -81,7 +81,9 @@ func TestLongTrackedTrainsAreSpliced(t *testing.T) {
 			}
 		}
 		require.False(t, s.pass(inPlace(50<<10, stride)), "nobody would release it")
-		require.False(t, s.pass(s.track(staged(3*stride/2, stride))), "too short")
+		require.False(t, s.pass(s.track(staged(stride+100, stride))), "too short")
+		s.link.config.Copied = func() bool { return true }
+		require.False(t, s.pass(s.long()), "no gain")
 	}
 }
 

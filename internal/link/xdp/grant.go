@@ -38,6 +38,7 @@ type Grant struct {
 	Interface     int
 	MTU           int
 	Mode          bpf.Mode
+	GenericVeth   bool
 	Queue, Queues int
 	Local         netip.AddrPort // the fast port
 	Layout        xsk.Layout
@@ -73,8 +74,8 @@ func (h *Host) Grant(local netip.Addr, fastPort, bulkPort uint16) (*Grant, error
 	}
 	g := &Grant{
 		Interface: h.device.index, MTU: h.device.mtu, Mode: h.mode, Queue: h.granted, Queues: h.device.queues,
-		Local: netip.AddrPortFrom(local.Unmap().WithZone(""), fastPort),
-		files: make([]*os.File, grantFiles),
+		Local:       netip.AddrPortFrom(local.Unmap().WithZone(""), fastPort),
+		GenericVeth: h.genericVeth(), files: make([]*os.File, grantFiles),
 	}
 	if err := h.equip(g, bulkPort); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", h.device.name, err), g.Close())

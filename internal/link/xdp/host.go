@@ -66,7 +66,7 @@ func (h *Host) attach(mode bpf.Mode) error {
 		return errors.Join(err, steering.Close())
 	}
 	h.steering, h.mode = steering, mode
-	if mode == bpf.Generic && h.device.kind == "veth" {
+	if h.genericVeth() {
 		h.lookout = startLookout(steering, h.device.index)
 	}
 	return nil

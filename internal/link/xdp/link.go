@@ -31,13 +31,14 @@ var (
 
 // Link is one rank's link.Link and link.Lender on one interface.
 type Link struct {
-	socket    *xsk.Socket
-	chunkSize int
-	inPlace   bool // lent memory is sent from where it lies
-	envelope  envelope
-	bells     bpf.Bells
-	detour    detour
-	stats     link.Stats
+	socket      *xsk.Socket
+	chunkSize   int
+	inPlace     bool // lent memory is sent from where it lies
+	envelope    envelope
+	bells       bpf.Bells
+	genericVeth bool
+	detour      detour
+	stats       link.Stats
 
 	gathered []byte // the pieces so far of a frame that arrives in several
 	staged   []byte // room for a frame that is not built in one chunk
@@ -99,6 +100,7 @@ func (l *Link) size(grant *Grant, rail int) {
 	l.self = address{frame: uint16(frame), window: uint32(capacity), port: grant.Local}
 	l.gathered, l.staged, l.detour.buffer = make([]byte, 0, packet), make([]byte, packet), make([]byte, packet)
 	l.loans.size = len(l.socket.Spare())
+	l.genericVeth = grant.GenericVeth
 	l.traits = link.Traits{Name: "xdp", Mode: string(grant.Mode) + ", copy", Lane: proto.FastLane(rail), Answers: true, Capacity: capacity, Costs: copyCosts}
 	if grant.Layout.ZeroCopy {
 		l.traits.Mode, l.traits.Costs = string(grant.Mode)+", zero-copy", zeroCopyCosts

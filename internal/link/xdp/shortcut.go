@@ -102,3 +102,9 @@ func programAtOtherEnd(ifindex int) ebpf.ProgramID {
 
 // Shortcut reports whether bulk datagrams now leave by a bpf.Shortcut.
 func (h *Host) Shortcut() bool { return h.lookout != nil && h.lookout.taken.Load() }
+
+func (h *Host) genericVeth() bool { return h.mode == bpf.Generic && h.device.kind == "veth" }
+
+// BulkCopied reports whether generic XDP is likely to copy the rank's offloaded datagrams while it
+// sends them: its peers are presumably attached as it is, and there is no shortcut.
+func (l *Link) BulkCopied() bool { return l.genericVeth && l.bells.Shortcut.Load() == 0 }

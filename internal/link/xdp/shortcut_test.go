@@ -53,6 +53,7 @@ func TestBulkDatagramsRingOnceAndReachTheKernel(t *testing.T) {
 			}
 		}
 		send()
+		require.Equal(t, config.Switch, j.Links[1].BulkCopied())
 		require.NoError(t, j.Hosts[0].Close()) // the sender no longer marks
 		send()
 		require.Zero(t, j.Links[0].BulkBell().Load())
