@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -80,13 +83,13 @@ func TestCollectivesOfManyRanks(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow under the race detector")
 	}
-	for _, p := range []placement{{11, 1, false}, {16, 1, false}, {19, 19, false}, {21, 2, false}, {36, 2, false}, {20, 10, true}} {
+	for _, p := range []placement{{13, 1, false}, {16, 1, false}, {19, 19, false}, {21, 2, false}, {36, 2, false}, {20, 10, true}} {
 		p.run(t, func(t *testing.T, c *xmpi.Comm, random *rand.Rand) {
 			for variant := range 4 {
 				x := &trial{t: t, c: c, count: 3, variant: variant + 8*random.IntN(variants/8)}
 				x.rooted(random.IntN(p.ranks))
 				x.unrooted()
-				x.count = 2101
+				x.count = 3101
 				x.allreduce()
 				x.count = 300
 				x.reduceScatter()
@@ -141,7 +144,7 @@ func TestAThousandRanks(t *testing.T) {
 
 func TestFloatSumsHaveTheSameBitsEverywhereAndEveryTime(t *testing.T) {
 	for _, p := range []placement{{7, 1, false}, {12, 1, false}, {6, 3, false}, {7, 3, false}, {5, 5, false}} {
-		for _, count := range []int{10, 2500, 9000} {
+		for _, count := range []int{10, 2900, 9000} {
 			var first []float64
 			for seed := range uint64(2) {
 				config := sim.Faulty(seed, p.ranks)
@@ -159,5 +162,20 @@ func TestFloatSumsHaveTheSameBitsEverywhereAndEveryTime(t *testing.T) {
 				})
 			}
 		}
+	}
+}
+
+func TestSmallFramesOfManyRanksArriveThroughXDP(t *testing.T) {
+	output := jobtest.Run(t, "--lab 4 -n 16 --stats", func(world *xmpi.Comm) {
+		counts := slices.Repeat([]int{1}, world.Size())
+		data, result := xmpi.Blocks(make([]int, len(counts)), counts), xmpi.Blocks(make([]int, len(counts)), counts)
+		for range 1000 { // the v form has every rank send to every other
+			assert.NoError(t, world.Alltoallv(data, result).Run(background))
+		}
+	})
+	shares := regexp.MustCompile(`([\d.]+)% of frames from the network came through AF_XDP`).FindAllStringSubmatch(output, -1)
+	assert.Len(t, shares, 16)
+	for _, share := range shares {
+		assert.Greater(t, must(strconv.ParseFloat(share[1], 64)), 99.0, output)
 	}
 }

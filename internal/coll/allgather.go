@@ -20,7 +20,7 @@ func (s *Schedule) Allgather(data Buffer, into Blocks, inPlace bool) {
 		p := s.pack(&into, total, !l.blocked)
 		s.allgatherByHost(&p)
 		s.unpack(&into, &p)
-	case n > maxDirect && total <= maxLeaderBlock*n:
+	case n > maxDirect && total <= maxDisseminated*n:
 		p := s.pack(&into, total, false)
 		s.disseminate(s.local, p.all, p.offset)
 		s.unpack(&into, &p)

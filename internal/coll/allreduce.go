@@ -29,7 +29,7 @@ func (s *Schedule) Allreduce(data, result Buffer, r Reduction) {
 			s.swap(s.remote.JobRank(0), sum, result)
 		}
 		s.bcast(result, 0)
-	case data.Size <= maxShortAllreduce:
+	case travelsWhole(data.Size, s.Size()):
 		s.allreduceShort(data, result)
 	default:
 		s.allreduceLong(data, result)
@@ -76,7 +76,7 @@ func (s *Schedule) allreduceLong(data, result Buffer) {
 // allreduceAmong takes no notice of hosts. It has ended when the next step is taken.
 func (s *Schedule) allreduceAmong(all team, data, result Buffer) {
 	start, inUse := s.mark(), s.inUse
-	if short := data.Size <= maxShortAllreduce; short || all.Size() == 1 || data.Size < minShare*all.Size() {
+	if short := travelsWhole(data.Size, all.Size()); short || all.Size() == 1 || data.Size < minShare*all.Size() {
 		s.butterfly(all, data, result, !short)
 	} else {
 		s.shareOut(all, team{}, data, result)

@@ -11,9 +11,6 @@ const (
 	// treeSegment is what a rank in a tree or a scan takes in before it passes it on.
 	treeSegment = 128 << 10
 
-	// maxShortAllreduce is the longest vector that travels whole. Past it, each rank reduces a
-	// share.
-	maxShortAllreduce = 16 << 10
 	// minShare is the least share that is worth a message from every other rank.
 	minShare = 2 << 10
 	// A long reduction has about slabSize in flight at a time, in pieces of up to maxPiece.
@@ -28,7 +25,13 @@ const (
 	maxRelayedBlock = 256
 	// maxLeaderBlock is the largest block that is cheaper to pass through its host's leader than
 	// to send over the network by itself.
-	maxLeaderBlock = 2 << 10
+	maxLeaderBlock = 6 << 10
+	// maxDisseminated is the mean block up to which an allgather relays.
+	maxDisseminated = 2 << 10
 	// maxRelayed bounds the bytes that a rank stages to relay them.
 	maxRelayed = 1 << 20
 )
+
+// travelsWhole reports whether an allreduce among n ranks sends its vector whole. That takes fewer
+// steps, and more bytes the more ranks there are. Otherwise each rank reduces a share.
+func travelsWhole(size, n int) bool { return size <= 16<<10 || size <= 64<<10 && size*n <= 256<<10 }
