@@ -12,8 +12,8 @@ import (
 // name NullRank, and the other group its rank.
 const Root = coll.Root
 
-// InPlace, as the data of a collective, says that it lies where the result goes. As the root's
-// buffer in Scatter, it says that the root's block stays where it is.
+// InPlace says that the data of a collective lies where the result goes. As the root's result in
+// Scatter, it says that the root's block stays where it is.
 var InPlace = Buffer{err: errInPlace}
 
 var (

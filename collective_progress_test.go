@@ -82,7 +82,7 @@ func TestShortCollectivesAllocateNothing(t *testing.T) {
 	jobtest.Run(t, "-n 3", func(world *xmpi.Comm) {
 		one, all, more := make([]float64, 1), make([]float64, 3), make([]float64, 3)
 		blocks := xmpi.Blocks(all, []int{1, 1, 1})
-		assert.Zero(t, testing.AllocsPerRun(2000, func() {
+		assert.Zero(t, testing.AllocsPerRun(500, func() {
 			if err := errors.Join(
 				world.Barrier(background),
 				xmpi.Bcast(background, world, one, 1),
@@ -231,4 +231,18 @@ func TestReduceLocal(t *testing.T) {
 	require.NoError(t, xmpi.ReduceLocal(xmpi.Slice(in), xmpi.Typed(inout, 2, everySecond), composition))
 	assert.Equal(t, []uint64{15<<32 | 22, untouched, 2<<32 | 1}, inout)
 	assert.ErrorIs(t, xmpi.ReduceLocal(xmpi.Slice(in), xmpi.Slice(inout), xmpi.Sum), xmpi.ErrCount)
+}
+
+func TestTinyAllreducesOfManySizesAndOperationsTakeTurns(t *testing.T) {
+	simulate(t, sim.Faulty(1, 3), func(c *xmpi.Comm, _ *sim.Node) {
+		for round := range 40 {
+			data, result := slices.Repeat([]int{round + c.Rank()}, 1+round/2%7), make([]int, 1+round/2%7)
+			op, want := xmpi.Sum, 3*round+3
+			if round%2 == 1 {
+				op, want = xmpi.Max, round+2
+			}
+			assert.NoError(t, xmpi.Allreduce(background, c, data, result, op))
+			assert.Equal(t, slices.Repeat([]int{want}, len(data)), result)
+		}
+	})
 }

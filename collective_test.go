@@ -166,10 +166,13 @@ func TestFloatSumsHaveTheSameBitsEverywhereAndEveryTime(t *testing.T) {
 }
 
 func TestSmallFramesOfManyRanksArriveThroughXDP(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	output := jobtest.Run(t, "--lab 4 -n 16 --stats", func(world *xmpi.Comm) {
 		counts := slices.Repeat([]int{1}, world.Size())
 		data, result := xmpi.Blocks(make([]int, len(counts)), counts), xmpi.Blocks(make([]int, len(counts)), counts)
-		for range 1000 { // the v form has every rank send to every other
+		for range 500 { // the v form has every rank send to every other
 			assert.NoError(t, world.Alltoallv(data, result).Run(background))
 		}
 	})

@@ -101,7 +101,7 @@ func TestSplitAndCreate(t *testing.T) {
 			assert.Equal(t, xmpi.Unequal, world.Compare(created))
 		}
 		assertJoins(t, world.Session().Self(), me)
-		assert.Equal(t, xmpi.Identical, world.Compare(world))
+		assert.Equal(t, xmpi.Identical, world.Compare(world)) //nolint:gocritic // that is the case under test
 		assert.Equal(t, xmpi.Congruent, world.Compare(must(world.Dup())))
 		assert.Equal(t, xmpi.Similar, world.Compare(must(world.Split(background, 0, -me))))
 		assert.ErrorIs(t, second(world.Split(background, -1, 0)), xmpi.ErrArgument)

@@ -27,7 +27,7 @@ func (s *Schedule) fail(err error) {
 
 func (s *Schedule) abandon(err error) {
 	s.err = err
-	for i := range s.next {
+	for i := s.next - 1; i >= 0; i-- { // newest first, so that none takes an earlier one's place
 		if step := &s.steps[i]; step.busy && !step.request.Done() {
 			s.place.Engine.Cancel(step.request)
 		}

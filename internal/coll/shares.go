@@ -6,7 +6,7 @@ package coll
 // travels while the one before it is combined.
 
 // pieceSize returns the most that one of n ranks combines of a slab.
-func (r Reduction) pieceSize(n int) int { return r.whole(min(max(slabSize/n, minShare), maxPiece)) }
+func (r Reduction) pieceSize(n int) int { return r.whole(min(max(slabSize/n, minPiece), maxPiece)) }
 
 // operands is the pieces that arrive for one share of one slab.
 type operands struct {
@@ -125,7 +125,9 @@ func (s *Schedule) ReduceScatter(data, result Buffer, blocks Blocks, r Reduction
 	n := s.Size()
 	switch {
 	case data.Size == 0:
-	case s.remote != nil || n == 1 || n > maxDirect && data.Size < minShare*n:
+	case s.remote == nil && n == 1:
+		s.copy(result, data)
+	case s.remote != nil || n > maxDirect && data.Size < minShare*n:
 		sum := s.reduceToFirst(data)
 		if s.remote != nil && s.local.me == 0 {
 			ours := sum

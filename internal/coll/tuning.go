@@ -13,8 +13,9 @@ const (
 
 	// minShare is the least share that is worth a message from every other rank.
 	minShare = 2 << 10
-	// A long reduction has about slabSize in flight at a time, in pieces of up to maxPiece.
+	// A long reduction has about slabSize in flight at a time, in pieces of minPiece to maxPiece.
 	slabSize = 1 << 20
+	minPiece = 16 << 10
 	maxPiece = 512 << 10
 	// minAbsorbed is the least piece that repays an absorber.
 	minAbsorbed = 64 << 10
