@@ -28,14 +28,14 @@ func (c *Choice) Streams() bool { return c.lead > 0 }
 
 // Trial times two writes of equal size. Ordinary stores are slow wherever the last write streamed,
 // so the caller keeps a place for trials, and never streams where ordinary writes.
-func (c *Choice) Trial(ordinary, streaming func()) {
+// The reader pays for streaming too: it must win by margin percent.
+func (c *Choice) Trial(margin int, ordinary, streaming func()) {
 	start := c.settledTime()
 	ordinary()
 	middle := c.settledTime()
 	streaming()
 	end := c.settledTime()
-	// The reader pays for streaming too, so it must win by a quarter.
-	if end.Sub(middle) < middle.Sub(start)*3/4 {
+	if end.Sub(middle)*100 < middle.Sub(start)*time.Duration(100-margin) {
 		c.lead = min(c.lead+1, maxLead)
 	} else {
 		c.lead = max(c.lead-1, -maxLead)

@@ -31,11 +31,11 @@ func TestChoiceFollowsTheFasterStores(t *testing.T) {
 	var c Choice
 	quick, slow := func() {}, func() { time.Sleep(2 * time.Millisecond) }
 	for range 4 * maxLead {
-		c.Trial(slow, quick)
+		c.Trial(25, slow, quick)
 	}
 	require.True(t, c.Streams())
 	for range 2 * maxLead {
-		c.Trial(quick, slow)
+		c.Trial(25, quick, slow)
 	}
 	require.False(t, c.Streams())
 }

@@ -7,6 +7,8 @@ const (
 	streamFrom = 4 << 10
 	// trialEvery is the least number of bytes from one trial to the next.
 	trialEvery = 512 << 10
+	// streamMargin is the percentage by which streaming must win.
+	streamMargin = 25
 )
 
 // copier writes bodies into a data ring, by the stores that are faster for now.
@@ -22,7 +24,7 @@ func (c *copier) copy(to, from []byte, at uint32, firstOfLap bool) {
 	case long && firstOfLap && at-c.tried >= trialEvery:
 		c.tried = at
 		half := len(from) / 2
-		c.choice.Trial(func() { copy(to, from[:half]) }, func() { handoff.Stream(to[half:], from[half:], half) })
+		c.choice.Trial(streamMargin, func() { copy(to, from[:half]) }, func() { handoff.Stream(to[half:], from[half:], half) })
 	case long && !firstOfLap && c.choice.Streams():
 		handoff.Stream(to, from, 0)
 		handoff.Fence()

@@ -95,7 +95,7 @@ func TestAgreesWithNaiveQueues(t *testing.T) {
 		for i := max(1, len(h.local)-maxWatched-4); i < len(h.local); i++ {
 			r := connect(t, h.open(t, i), receiver)
 			for i%2 == 1 && !r.copier.choice.Streams() {
-				r.copier.choice.Trial(runtime.Gosched, func() {})
+				r.copier.choice.Trial(0, runtime.Gosched, func() {})
 			}
 			age(r, receiver.inboundFrom(i), position{math.MaxUint32 - 100, math.MaxUint32 - 50_000})
 			routes = append(routes, r)

@@ -148,7 +148,7 @@ func TestLateCopiesStayWhole(t *testing.T) {
 			if test.shared {
 				late = framesOf(next)[:first.Frames()]
 			}
-			want := append(late, framesOf(next)...)
+			want := slices.Concat(late, framesOf(next))
 			require.Equal(t, want, receive(t, s.peer, len(want)))
 		})
 	}

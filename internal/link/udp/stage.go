@@ -58,7 +58,8 @@ func (s *stage) place(train *proto.Train, frames int) (*slot, []byte) {
 		handoff.Claim(&to[i*stride])
 	}
 	if half := frames / 2; at == 0 {
-		s.choice.Trial(func() { fill(to, train, 0, half, false) }, func() { fill(to, train, half, 2*half, true) })
+		// No margin: the work for each frame, alike in both, already narrows the difference.
+		s.choice.Trial(0, func() { fill(to, train, 0, half, false) }, func() { fill(to, train, half, 2*half, true) })
 		fill(to, train, 2*half, frames, false)
 	} else {
 		fill(to, train, 0, frames, s.choice.Streams())
