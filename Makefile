@@ -18,6 +18,7 @@ commands:
 	CGO_ENABLED=0 $(GO) build -o bin/ $(COMMANDS)
 
 include cmd/libmpi/library.mk
+include packaging/packaging.mk
 
 demo: commands
 	$(SUDO) bin/xmpi-run --lab 2 -n 2 bin/xmpi-bench

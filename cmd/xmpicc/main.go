@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,6 +15,7 @@ import (
 	"syscall"
 
 	"github.com/xmpi-go/xmpi/internal/install"
+	"github.com/xmpi-go/xmpi/internal/manual"
 )
 
 func main() {
@@ -23,17 +25,38 @@ func main() {
 	}
 }
 
+func page(name, language, variable, compiler string) manual.Page {
+	flags := flag.NewFlagSet(name, flag.PanicOnError) // It only describes: commandLine reads them.
+	flags.Bool("show", false, "print the compiler's command line, and run nothing")
+	flags.Bool("mpi-abi", false, "build for the MPI standard's ABI, not for MPICH's")
+	flags.Bool("version", false, "print the compiler's version, and then xmpi's")
+	return manual.Page{
+		Name: name, Summary: "compile and link MPI programs in " + language, Topic: "mpi", Flags: flags,
+		Synopsis:    "[OPTION...] [COMPILER ARGUMENT...]",
+		Description: fmt.Sprintf("Runs %s, or the compiler in %s, with the options that build against xmpi.", compiler, variable),
+	}
+}
+
 func run() error {
+	name, language, variable, compiler := "xmpicc", "C", "XMPI_CC", "cc"
+	if strings.HasSuffix(os.Args[0], "cxx") || strings.HasSuffix(os.Args[0], "++") {
+		name, language, variable, compiler = "xmpicxx", "C++", "XMPI_CXX", "c++"
+	}
+	command := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv(variable)), compiler))
+	if slices.Equal(os.Args[1:], []string{"--version"}) {
+		// Build systems tell compilers apart by the first lines of this. No compiler, no lines.
+		theirs, _ := exec.Command(command[0], append(command[1:], "--version")...).Output()
+		os.Stdout.Write(theirs)
+	}
+	if page(name, language, variable, compiler).Answer(os.Stdout, os.Args[1:]) {
+		return nil
+	}
 	root, err := install.Root()
 	if err != nil {
 		return err
 	}
-	variable, compiler := "XMPI_CC", "cc"
-	if strings.HasSuffix(os.Args[0], "cxx") || strings.HasSuffix(os.Args[0], "++") {
-		variable, compiler = "XMPI_CXX", "c++"
-	}
 	line, show := commandLine(root, os.Args[1:])
-	line = append(strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv(variable)), compiler)), line...)
+	line = slices.Concat(command, line)
 	if show {
 		fmt.Println(quote(line))
 		return nil
@@ -51,10 +74,10 @@ func commandLine(root string, args []string) (line []string, show bool) {
 	library, compileOnly, hasInput := "-lmpi", false, false
 	for _, arg := range args {
 		switch arg {
-		case "-show":
+		case "-show", "--show":
 			show = true
 			continue
-		case "-mpi-abi":
+		case "-mpi-abi", "--mpi-abi":
 			library, arg = "-lmpi_abi", "-DMPI_ABI"
 		case "-c", "-S", "-E", "-M", "-MM", "-fsyntax-only":
 			compileOnly = true

@@ -87,7 +87,7 @@ func (p Page) bash(w io.Writer) {
 var zshSpecial = strings.NewReplacer(`[`, `\[`, `]`, `\]`, `:`, `\:`)
 
 func (p Page) zsh(w io.Writer) {
-	fmt.Fprintf(w, "#compdef %s\n\n_arguments -S -A '-*' \\\n", p.Name)
+	fmt.Fprintf(w, "#compdef %s\n\n_arguments -S \\\n", p.Name)
 	for _, o := range p.options() {
 		var arguments string
 		for argument := range strings.FieldsSeq(o.argument) {
@@ -98,7 +98,7 @@ func (p Page) zsh(w io.Writer) {
 		}
 	}
 	if p.Runs {
-		fmt.Fprintln(w, "\t'*::command:_normal'")
+		fmt.Fprintln(w, "\t'(-)1:program:_command_names -e' '*::argument:_normal'")
 	} else {
 		fmt.Fprintln(w, "\t'*:argument:_default'")
 	}

@@ -1,0 +1,128 @@
+#!/bin/bash
+# The steps of TestInstalling: steps.sh STEP CHECKOUT WORK, each in a new mount namespace.
+set -euxo pipefail
+step=$1 checkout=$2 work=$3
+[[ $(readlink /proc/$$/ns/mnt) != "$(readlink /proc/$PPID/ns/mnt)" ]]
+unset MAKEFLAGS MAKELEVEL PREFIX DESTDIR SUDO_USER SUDO_UID SLURM_JOB_NODELIST
+export GIT_CONFIG_GLOBAL=/dev/null GOFLAGS=-buildvcs=true
+cd "$work"
+
+# overlay DIR... discards, with the namespace, whatever is written to the directories.
+overlay() {
+	local dir layers
+	for dir; do
+		layers=$(mktemp -d -p "$work")
+		mount -n -t tmpfs tmpfs "$layers"
+		mkdir "$layers"/{upper,work}
+		mount -n -t overlay -o "lowerdir=$dir,upperdir=$layers/upper,workdir=$layers/work" overlay "$dir"
+	done
+}
+
+hide_checkout() { mount -n -t tmpfs tmpfs "$checkout"; }
+
+# says PATTERN COMMAND... succeeds, and fails PATTERN COMMAND... does not; both print the pattern.
+says() { "${@:2}" >"$step.out" 2>&1 && grep -q -- "$1" "$step.out"; }
+fails() { ! "${@:2}" >"$step.out" 2>&1 && grep -q -- "$1" "$step.out"; }
+trap '[[ $? == 0 ]] || cat "$work/$step.out"' EXIT
+
+# demo BIN runs the commands that every kind of installation has.
+demo() {
+	local command
+	for command in "$1"/xmpi*; do
+		says "^${command##*/} v0.0.1$" "$command" --version
+	done
+	says '^pingpong 8 .* us$' "$1/xmpi-run" --lab 2 -n 2 --link xdp "$1/xmpi-bench" pingpong:8:100
+}
+
+# complete PREFIX also builds and runs a C program.
+complete() {
+	demo "$1/bin"
+	"$1/bin/xmpicc" -o "$step.program" ranks.c
+	says '^2 ranks$' "$1/bin/xmpi-run" --lab 2 -n 2 "./$step.program"
+	[[ -e $(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --variable=libdir xmpi)/libmpi.so ]]
+	compgen -G "$1/share/man/man1/xmpi-run.1*"
+	grep -q -- --hostfile "$1"/share/{bash-completion/completions/xmpi-doctor,zsh/*/_xmpi-run}
+}
+
+# publish releases the working tree, with edits that are not committed yet.
+publish() {
+	cp "$checkout/packaging/testdata/ranks.c" .
+	git init -q --bare xmpi.git
+	export GIT_DIR=$work/xmpi.git GIT_WORK_TREE=$checkout
+	git add -A
+	git -c user.name=xmpi -c user.email= commit -qm Release
+	git tag v0.0.1
+}
+
+go_install() {
+	local modules
+	modules=$(go env GOMODCACHE)
+	overlay "$modules"
+	hide_checkout
+	export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=url.file://$work/xmpi.git.insteadOf GIT_CONFIG_VALUE_0=https://github.com/xmpi-go/xmpi
+	GIT_ALLOW_PROTOCOL=file GOPRIVATE=github.com/xmpi-go GOPROXY=file://$modules/cache/download GOSUMDB=off GOBIN=$work/go/bin CGO_ENABLED=0 \
+		go install github.com/xmpi-go/xmpi/cmd/xmpi...@v0.0.1
+	demo "$work/go/bin"
+	says 'Nothing stands' go/bin/xmpi-doctor --lab 2
+	fails 'C library is not installed' go/bin/xmpicc ranks.c
+	cc -shared -Wl,-soname,libmpi.so.12 -x c /dev/null -o libstub.so
+	cc -x c - -x none -Wl,--no-as-needed libstub.so -o needs-mpi <<<'int main(void) { return 0; }'
+	fails 'is an MPI program, but .* C library is not installed' go/bin/xmpi-run ./needs-mpi
+}
+
+# from_git builds the clone at the checkout's path, for which Go has everything compiled.
+from_git() {
+	git -c advice.detachedHead=false clone -q "file://$work/xmpi.git" clone
+	mount -n --bind clone "$checkout"
+	make -s -C "$checkout" install dist CFLAGS=-O0 PREFIX="$work/prefix"
+	cp "$checkout"/dist/* .
+
+	# As under sudo, which builds nothing. A second install replaces the first.
+	again() { SUDO_USER=ann make -s -C "$checkout" GO=false "$@"; }
+	mkdir -p "stage dir/opt/bin"
+	touch "stage dir/opt/bin/theirs"
+	again install DESTDIR="$work/stage dir" PREFIX=/opt
+	again install DESTDIR="$work/stage dir" PREFIX=/opt
+	diff -r -x theirs prefix "stage dir/opt"
+	again uninstall DESTDIR="$work/stage dir" PREFIX=/opt
+	[[ $(find "stage dir" ! -type d -o -name xmpi) == "stage dir/opt/bin/theirs" ]]
+	fails 'has put nothing' again uninstall DESTDIR="$work/stage dir" PREFIX=/opt
+	fails 'absolute path' again install PREFIX=relative
+	fails 'overwrite the checkout' again install PREFIX="$checkout"
+
+	hide_checkout
+	complete "$work/prefix"
+}
+
+from_tarball() {
+	hide_checkout
+	tar -xf xmpi-0.0.1-linux-*.tar.gz
+	mv xmpi-0.0.1-linux-*/ moved
+	complete "$work/moved"
+}
+
+from_deb() {
+	overlay /usr /etc /var/lib/dpkg /var/log
+	hide_checkout
+	dpkg --no-triggers --force-unsafe-io --install xmpi_0.0.1_*.deb
+	complete /usr
+
+	# A user has no privilege until root runs the doctor's command. The network is a new one.
+	# shellcheck disable=SC2317 # says calls it.
+	as_nobody() {
+		unshare --net sh -ec 'ip link add eth0 up type veth peer far; ip link set far up; ip address add 10.0.0.1/24 dev eth0
+			exec setpriv --reuid nobody --regid nogroup --init-groups xmpi-doctor'
+	}
+	export PATH=/usr/bin:/usr/sbin
+	echo 'Defaults !syslog' >/etc/sudoers
+	says 'privilege: none' as_nobody
+	sh -ec "$(sed -n 's/^ *as root: \(groupadd\)/\1/p' "$step.out")"
+	says 'privilege: capabilities of /usr/lib/xmpi/bin/xmpi-grant' as_nobody
+	setcap cap_net_admin,cap_net_raw,cap_bpf=ep /usr/lib/xmpi/bin/xmpi-grant
+	says 'lacks cap_perfmon,cap_ipc_lock' as_nobody
+
+	dpkg --no-triggers --force-unsafe-io --purge xmpi
+	[[ ! -e /usr/lib/xmpi && ! -L /usr/bin/xmpi-run ]]
+}
+
+"$step"
