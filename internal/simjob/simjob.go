@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/internal/link/sim"
 )
 
@@ -28,11 +29,16 @@ type job struct {
 // Run runs program on every rank of a network, without the engine's lock. A rank that has returned
 // goes on answering until all have. The error of a hung job says what its ranks wait for.
 func Run(network *sim.Network, overrides core.Overrides, program func(Rank)) error {
+	return RunOver(network, (*sim.Node).Links, overrides, program)
+}
+
+// RunOver is Run on the links that a function makes of each node's.
+func RunOver(network *sim.Network, links func(*sim.Node) []link.Link, overrides core.Overrides, program func(Rank)) error {
 	j := &job{unfinished: map[int]bool{}}
 	for _, node := range network.Nodes {
 		h := &host{Node: node}
 		var err error
-		h.engine, err = core.New(core.Config{Identity: node.Identity, Links: node.Links(), Overrides: overrides, Host: h})
+		h.engine, err = core.New(core.Config{Identity: node.Identity, Links: links(node), Overrides: overrides, Host: h})
 		if err != nil {
 			return err
 		}
