@@ -44,10 +44,11 @@ type Observer interface {
 
 // Agent is safe for concurrent use.
 type Agent struct {
-	config   Config
-	ports    ports.Range
-	listener *net.UnixListener
-	secret   string
+	config    Config
+	ports     ports.Range
+	listener  *net.UnixListener
+	secret    string
+	recipient recipient
 
 	mu       sync.Mutex
 	members  map[int]*member

@@ -91,10 +91,11 @@ func (a *Agent) greet(m *member, greeting Greeting) (Welcome, []*os.File, error)
 		close(a.complete)
 	}
 	a.admit(m.conn, rank)
+	welcome := Welcome{Encrypt: a.config.Encrypt}
 	if socket := a.config.PMI[rank]; socket != nil {
-		return Welcome{}, []*os.File{socket}, nil
+		return welcome, []*os.File{socket}, nil
 	}
-	return Welcome{}, nil, nil
+	return welcome, nil, nil
 }
 
 // admit opens the rest of the protocol to a rank.
@@ -103,7 +104,9 @@ func (a *Agent) admit(conn *rpc.Conn, rank int) {
 		Survey.Handle(conn, a.survey)
 		Choose.Handle(conn, a.choose)
 		Settle.Handle(conn, a.settle)
+		Started.Handle(conn, a.started)
 	}
+	a.recipient.serve(conn)
 	var opened atomic.Bool
 	received := make(chan struct{}, 1)
 	Open.HandleFiles(conn, func(d Device) (Links, []*os.File, error) {

@@ -102,6 +102,17 @@ func (a *Agent) measure(choices []probe.Choice) error {
 	return nil
 }
 
+func (a *Agent) started(rpc.None) (rpc.None, error) {
+	n := &a.network
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.prober == nil {
+		return rpc.None{}, errOutOfTurn
+	}
+	n.prober.Close()
+	return rpc.None{}, nil
+}
+
 // close does nothing while start-up is at work, which only the agent's exit interrupts.
 func (n *network) close() {
 	if !n.mu.TryLock() {

@@ -24,6 +24,7 @@ type Options struct {
 	XDPMode    string
 	Interfaces probe.Selector
 	Ports      string // a ports.Range
+	Encrypt    bool
 }
 
 // Register adds the options to a command's flags.
@@ -31,6 +32,7 @@ func (o *Options) Register(flags *flag.FlagSet) {
 	flags.Func("link", "the `LINK` between ranks: auto, xdp, udp or shm", OneOf(&o.Link, LinkAuto, LinkXDP, LinkUDP, LinkSHM))
 	flags.Func("xdp-mode", "attach the XDP program in this `MODE`: auto, native or generic", OneOf(&o.XDPMode, "auto", "native", "generic"))
 	flags.StringVar((*string)(&o.Interfaces), "iface", "", "use only the interfaces in this `LIST` of names and subnets")
+	flags.BoolVar(&o.Encrypt, "encrypt", false, "encrypt and authenticate every frame between hosts")
 	flags.Func("ports", "use only the UDP ports in the range `FIRST-LAST`", func(text string) error {
 		o.Ports = text
 		return new(ports.Range).UnmarshalText([]byte(text))

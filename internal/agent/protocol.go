@@ -30,6 +30,8 @@ const (
 	Survey = rpc.Method[rpc.None, probe.Card]("survey")
 	Choose = rpc.Method[Cluster, probe.Choice]("choose")
 	Settle = rpc.Method[[]probe.Choice, rpc.None]("settle")
+	// Started follows once every host has settled. The agent then answers no more probes.
+	Started = rpc.Method[rpc.None, rpc.None]("started")
 
 	// Open waits for Settle. A rank's first call gets its main links, and each later one a further
 	// set, for the Device that it names.
@@ -58,6 +60,8 @@ type Greeting struct {
 type Welcome struct {
 	// Child says that the process is not the rank but was started by it, and is a job of its own.
 	Child bool
+	// Encrypt is the agent's Options.Encrypt.
+	Encrypt bool
 }
 
 // Cluster is what one host needs to know of the others.

@@ -11,14 +11,19 @@ import (
 	"github.com/xmpi-go/xmpi/internal/agent"
 )
 
-// hostAgent runs the host's agent in this process, since srun and mpiexec start nothing but ranks.
-func (j *Job) hostAgent() (err error) {
-	config := agent.Config{Ranks: j.Neighbours(), UID: os.Getuid(), Observer: terminal{}}
+// readSetup takes the options that xmpi-exec was given, if it started this rank.
+func (j *Job) readSetup() error {
 	if setup := os.Getenv(agent.EnvSetup); setup != "" {
-		if err := json.Unmarshal([]byte(setup), &config.Setup); err != nil {
+		if err := json.Unmarshal([]byte(setup), &j.setup); err != nil {
 			return fmt.Errorf("%w: %s: %w", ErrLauncher, agent.EnvSetup, err)
 		}
 	}
+	return nil
+}
+
+// hostAgent runs the host's agent in this process, since srun and mpiexec start nothing but ranks.
+func (j *Job) hostAgent() (err error) {
+	config := agent.Config{Setup: j.setup, Ranks: j.Neighbours(), UID: os.Getuid(), Observer: terminal{}}
 	if config.Name, err = os.Hostname(); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/xmpi-go/xmpi/internal/agent"
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/sealed"
 	"github.com/xmpi-go/xmpi/internal/pmi"
 	"github.com/xmpi-go/xmpi/internal/rpc"
 )
@@ -24,6 +25,9 @@ type Job struct {
 	Links []link.Link
 	// Crowded says that the ranks sharing this machine outnumber its usable cores.
 	Crowded bool
+
+	setup  agent.Setup    // from xmpi-exec, but for an Encrypt that may be xmpi-run's
+	secret *sealed.Secret // nil unless the job is Encrypted
 
 	pmi   *pmi.Client // nil without a launcher, as is agent
 	agent *rpc.Conn

@@ -41,7 +41,8 @@ func Join() (*Job, error) {
 }
 
 // start takes the ranks through their barriers: one to share the key and the hosts' addresses, one
-// more between hosts to agree on the rails, and one to share the links' addresses.
+// more between hosts to agree on the rails, and one to share the links' addresses. An encrypted
+// job has another, to share its secret.
 func (j *Job) start(socket *os.File) (err error) {
 	if j.pmi, err = pmi.Dial(socket); err != nil {
 		return err
@@ -50,6 +51,7 @@ func (j *Job) start(socket *os.File) (err error) {
 		return err
 	}
 	host, hosts, leader := j.Hosts[j.Rank], slices.Max(j.Hosts)+1, j.Rank == j.Neighbours()[0]
+	encrypt := j.setup.Encrypt && hosts > 1
 	steps := []struct {
 		wanted bool
 		run    func() error
@@ -57,20 +59,30 @@ func (j *Job) start(socket *os.File) (err error) {
 		{j.Rank == 0, j.drawKey},
 		{leader && j.foreign, j.hostAgent},
 		{leader && hosts > 1, func() error { return publish(j, "host", agent.Survey, rpc.None{}) }},
+		{j.Rank == 0, func() error { return j.pmi.Put("encrypt", j.setup.Encrypt) }},
+		{leader && encrypt, func() error { return publish(j, "recipient", agent.Recipient, rpc.None{}) }},
 		{true, j.Barrier},
 		{true, func() error { return j.pmi.Get("key", &j.Key) }},
 		{!leader && j.foreign, j.joinHostedAgent},
+		{hosts > 1, j.agreeOnEncryption},
+		{j.Rank == 0 && encrypt, func() error { return j.drawSecret(hosts) }},
+		{encrypt, j.Barrier},
+		{encrypt, j.fetchSecret},
 		{leader && hosts > 1, func() error {
 			cards, err := gather[probe.Card](j, "host", hosts)
 			if err != nil {
 				return err
 			}
-			return publish(j, "choice", agent.Choose, agent.Cluster{Key: j.Key, Host: host, Cards: cards})
+			return publish(j, "choice", agent.Choose, agent.Cluster{Key: j.probeKey(), Host: host, Cards: cards})
 		}},
 		{hosts > 1, j.Barrier},
 		{leader, func() error { return j.settle(hosts) }},
 		{true, j.openMainLinks},
 		{true, j.Barrier},
+		{leader && hosts > 1, func() error {
+			_, err := agent.Started.Call(j.agent, rpc.None{})
+			return err
+		}},
 	}
 	for _, step := range steps {
 		if !step.wanted {

@@ -26,7 +26,7 @@ func (j *Job) findLauncher() (*os.File, error) {
 		return nil, fmt.Errorf("%w: %s=%q and %s=%q are not a rank and a size", ErrLauncher, pmi.EnvRank, os.Getenv(pmi.EnvRank), pmi.EnvSize, os.Getenv(pmi.EnvSize))
 	}
 	j.Rank, j.Size, j.foreign = rank, size, ticket == ""
-	if err := errors.Join(os.Unsetenv(agent.EnvTicket), os.Unsetenv(pmi.EnvFD)); err != nil {
+	if err := errors.Join(os.Unsetenv(agent.EnvTicket), os.Unsetenv(pmi.EnvFD), j.readSetup()); err != nil {
 		return nil, err
 	}
 	if !j.foreign {
@@ -81,6 +81,7 @@ func (j *Job) greetAgent(ticket string) (*os.File, error) {
 		conn.Close()
 		return nil, err
 	}
+	j.setup.Encrypt = j.setup.Encrypt || welcome.Encrypt
 	if j.agent = conn; len(files) == 0 {
 		return nil, nil
 	}

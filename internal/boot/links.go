@@ -33,8 +33,8 @@ func (cards cardSource) directory(entry string) link.Directory {
 	}
 }
 
-// OpenLinks gets a further set of links, for a device that the members open together under a key of
-// its own. They are of the kinds that the job has, but xdp only if a queue is free. The caller
+// OpenLinks gets a further set of links, for a device that the members open together under a key that
+// no other has had. They are of the kinds that the job has, but xdp only if a queue is free. The caller
 // exchanges the cards itself; cardOf returns a member's, and nil for any other rank. Without a
 // launcher there is no peer, and so no link.
 func (j *Job) OpenLinks(key proto.JobKey, members []int, cardOf func(peer int) []byte) (links []link.Link, mine []byte, err error) {
@@ -83,6 +83,7 @@ func (j *Job) open(id link.Identity, neighbours []int, cards cardSource) (crowde
 		}
 		links = append(links, opened...)
 	}
+	j.seal(id, links)
 	if len(files) > 0 {
 		shared, err := shm.Open(files, id, neighbours)
 		if err != nil {

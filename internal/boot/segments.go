@@ -13,12 +13,16 @@ func (j *Job) Segments() segment.Source {
 	if j.agent == nil {
 		return ownSegments{}
 	}
-	return agentSegments{j.agent}
+	return agentSegments{j.agent, j.Encrypted()}
 }
 
-type agentSegments struct{ conn *rpc.Conn }
+type agentSegments struct {
+	conn      *rpc.Conn
+	encrypted bool
+}
 
 func (a agentSegments) Create(request segment.Request) (*segment.Segment, error) {
+	request.Served = request.Served && !a.encrypted // the XDP program cannot tell a forged request
 	info, files, err := agent.CreateSegment.CallFiles(a.conn, request)
 	if err != nil {
 		return nil, err

@@ -66,11 +66,11 @@ func (s Stats) String() string {
 	}
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "rank\thost\tlink\trail\tmode\tframes out\tbytes out\tframes in\tbytes in\tdetoured\tretransmits\tduplicates\tdropped\tmalformed\tforeign")
+	fmt.Fprintln(table, "rank\thost\tlink\trail\tmode\tframes out\tbytes out\tframes in\tbytes in\tdetoured\tretransmits\tduplicates\tdropped\tmalformed\tforeign\tforged\treplayed")
 	for _, r := range s.Ranks {
 		for _, l := range r.Links {
 			fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%s", r.Rank, r.Host, l.Name, l.Rail, l.Mode)
-			for _, count := range []uint64{l.FramesSent, l.BytesSent, l.FramesReceived, l.BytesReceived, l.Detoured, l.Retransmits, l.Duplicates, l.Dropped, l.Malformed, l.Foreign} {
+			for _, count := range []uint64{l.FramesSent, l.BytesSent, l.FramesReceived, l.BytesReceived, l.Detoured, l.Retransmits, l.Duplicates, l.Dropped, l.Malformed, l.Foreign, l.Forged, l.Replayed} {
 				fmt.Fprintf(table, "\t%d", count)
 			}
 			fmt.Fprintln(table)

@@ -20,7 +20,7 @@ type Choice map[int]int
 
 // Choose starts to answer probes as that host of the job, and tries the addresses of host 0.
 func (p *Prober) Choose(key proto.JobKey, host int, cards []Card) (Choice, error) {
-	p.token, p.host, p.cards = tokenOf(key), host, cards
+	p.key, p.host, p.cards = key, host, cards
 	for _, socket := range p.sockets {
 		go p.serve(socket)
 	}

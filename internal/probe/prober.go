@@ -1,10 +1,9 @@
 package probe
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"net/netip"
 	"syscall"
@@ -27,22 +26,6 @@ const (
 	patience = 7 * time.Second
 )
 
-// token stands for the job's key, which must not be sent to an address that may be a stranger's.
-type token [8]byte
-
-func tokenOf(key proto.JobKey) token {
-	digest := sha256.Sum256(fmt.Append(nil, "probe", key))
-	return token(digest[:])
-}
-
-// packet begins every probe, which may be padded, and is the whole of its answer.
-type packet struct {
-	Token  token
-	Host   uint32 // the one asked: an address may be in use on several
-	Trial  uint32
-	Answer bool
-}
-
 // trial is one question to the network: does a packet of this size get there, and an answer back?
 type trial struct {
 	from    int // endpoint of this host
@@ -51,6 +34,8 @@ type trial struct {
 	size    int // of the IP packet, or zero for the smallest
 	answers int
 	number  uint32
+
+	sent, answered uint32 // the last Try of each; an answer counts only once
 }
 
 // Prober sends and answers one host's probes. Its methods are called in turn: Choose, Measure.
@@ -58,11 +43,11 @@ type Prober struct {
 	Card    Card
 	sockets []*net.UDPConn // one for each endpoint
 
-	token   token
+	key     proto.JobKey
 	host    int
 	cards   []Card
 	trials  []*trial
-	answers chan uint32
+	answers chan packet
 }
 
 // Listen opens a port on every selected address of this host.
@@ -71,7 +56,7 @@ func Listen(name string, selector Selector, portRange ports.Range) (*Prober, err
 	if err != nil {
 		return nil, err
 	}
-	p := &Prober{Card: Card{Name: name}, answers: make(chan uint32, 4096)}
+	p := &Prober{Card: Card{Name: name}, answers: make(chan packet, 4096)}
 	if p.Card.Stack, err = stack(); err != nil {
 		return nil, err
 	}
@@ -128,42 +113,42 @@ func (p *Prober) Close() {
 }
 
 func (p *Prober) serve(socket *net.UDPConn) {
-	buffer := make([]byte, binary.Size(packet{})) // The kernel drops the padding.
+	buffer := make([]byte, math.MaxUint16)
 	for {
 		n, from, err := socket.ReadFromUDPAddrPort(buffer)
 		if err != nil {
 			return
 		}
-		var got packet
-		if _, err := binary.Decode(buffer[:n], binary.LittleEndian, &got); err != nil || got.Token != p.token {
-			continue
-		}
-		if got.Answer {
+		switch got, ok := parsePacket(p.key, buffer[:n]); {
+		case ok && got.Answer && int(got.Asker) == p.host:
 			select {
-			case p.answers <- got.Trial:
+			case p.answers <- got:
 			default: // As good as lost on the wire.
 			}
-		} else if int(got.Host) == p.host {
+		case ok && !got.Answer && int(got.Host) == p.host:
 			got.Answer = true
-			transmit(socket, got, 0, from)
+			p.transmit(socket, got, 0, from)
 		}
 	}
 }
 
-func transmit(socket *net.UDPConn, head packet, size int, to netip.AddrPort) {
+func (p *Prober) transmit(socket *net.UDPConn, head packet, size int, to netip.AddrPort) {
 	headers := 20 + 8
 	if to.Addr().Is6() {
 		headers = 40 + 8
 	}
-	datagram := make([]byte, max(binary.Size(head), size-headers))
-	_, _ = binary.Encode(datagram, binary.LittleEndian, head) // It fits.
-	_, _ = socket.WriteToUDPAddrPort(datagram, to)            // A refusal shows as silence.
+	_, _ = socket.WriteToUDPAddrPort(head.encode(p.key, size-headers), to) // A refusal shows as silence.
 }
 
 func (p *Prober) newTrial(from, host int, to netip.AddrPort, size int) *trial {
 	t := &trial{from: from, host: host, to: to, size: size, number: uint32(len(p.trials))}
 	p.trials = append(p.trials, t)
 	return t
+}
+
+func (p *Prober) ask(t *trial) {
+	t.sent++
+	p.transmit(p.sockets[t.from], packet{Asker: uint32(p.host), Host: uint32(t.host), Trial: t.number, Try: t.sent}, t.size, t.to)
 }
 
 // repeat sends the trials that open returns, again and again, until it returns none or patience
@@ -175,15 +160,16 @@ func (p *Prober) repeat(open func(waited time.Duration) []*trial) {
 			return
 		}
 		for _, t := range trials {
-			transmit(p.sockets[t.from], packet{Token: p.token, Host: uint32(t.host), Trial: t.number}, t.size, t.to)
+			p.ask(t)
 		}
 		for retry, due := time.After(pause), false; !due; {
 			select {
 			case <-retry:
 				due = true
-			case number := <-p.answers:
-				if int(number) < len(p.trials) {
-					p.trials[number].answers++
+			case got := <-p.answers:
+				if int(got.Trial) < len(p.trials) && got.Try > p.trials[got.Trial].answered {
+					t := p.trials[got.Trial]
+					t.answers, t.answered = t.answers+1, got.Try
 				}
 				if len(p.answers) == 0 && len(open(waited)) == 0 {
 					return

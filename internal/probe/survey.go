@@ -59,7 +59,7 @@ func (p *Prober) roundTrip(like *trial) time.Duration {
 	var times []time.Duration
 	for range pings {
 		t, start := p.newTrial(like.from, like.host, like.to, 0), time.Now()
-		transmit(p.sockets[t.from], packet{Token: p.token, Host: uint32(t.host), Trial: t.number}, t.size, t.to)
+		p.ask(t)
 		if p.await(t, surveyPatience/pings) {
 			times = append(times, time.Since(start))
 		}
@@ -76,8 +76,8 @@ func (p *Prober) await(t *trial, limit time.Duration) (answered bool) {
 		select {
 		case <-timeout:
 			return false
-		case number := <-p.answers:
-			if number == t.number {
+		case got := <-p.answers:
+			if got.Trial == t.number {
 				return true
 			}
 		}

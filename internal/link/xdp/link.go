@@ -47,6 +47,7 @@ type Link struct {
 	routes map[int]*route
 	loans  loans
 	probe  [steerSize]byte
+	guard  link.Guard // of FrameSteer
 
 	id        link.Identity
 	directory link.Directory
@@ -58,6 +59,7 @@ type Link struct {
 var (
 	_ link.Link   = (*Link)(nil)
 	_ link.Lender = (*Link)(nil)
+	_ link.Talker = (*Link)(nil)
 )
 
 // Open takes over a grant's files, even if it fails. It must run in the interface's network
@@ -71,7 +73,7 @@ func Open(grant *Grant, files []*os.File, id link.Identity, rail int, dir link.D
 		// In copy mode the kernel would copy each piece to a page of its own, which is slower.
 		inPlace: grant.Layout.MultiBuffer && grant.Layout.ZeroCopy, chunkSize: grant.Layout.ChunkSize,
 		envelope: newEnvelope(grant.Local.Addr()), detour: detour{file: files[kernelFile], fd: int(files[kernelFile].Fd())},
-		routes: make(map[int]*route), id: id, directory: dir, queues: grant.Queues,
+		routes: make(map[int]*route), guard: link.Unguarded{}, id: id, directory: dir, queues: grant.Queues,
 	}
 	var err error
 	if l.socket, err = xsk.Map(&xsk.Handle{Layout: grant.Layout, Socket: files[socketFile], Memory: files[memoryFile]}); err != nil {

@@ -43,7 +43,7 @@ func (l *Link) deliver(now proto.Time, datagram []byte, detoured bool, to link.R
 		return
 	}
 	if kindOf(frame) == proto.FrameSteer {
-		l.handleSteer(frame, detoured)
+		l.handleSteer(l.guard.Open(frame), detoured)
 		return
 	}
 	l.stats.FramesReceived++

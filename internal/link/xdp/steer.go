@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -50,6 +51,9 @@ type steering struct {
 	nextAsk   proto.Time
 }
 
+// SetGuard implements link.Talker. A forged stepUse could name a port that no firewall passes.
+func (l *Link) SetGuard(guard link.Guard) { l.guard = guard }
+
 func kindOf(frame []byte) proto.FrameKind {
 	if len(frame) < proto.HeaderSize {
 		return 0
@@ -71,7 +75,7 @@ func (l *Link) sender(frame []byte) *route {
 }
 
 func (l *Link) askForProbes(now proto.Time, detoured []byte) {
-	if l.queues == 1 {
+	if l.queues == 1 || !l.guard.Genuine() {
 		return
 	}
 	r := l.sender(detoured)
@@ -116,7 +120,7 @@ func (r *route) steerFrame(step steerStep, argument uint16) []byte {
 	header.Put(frame)
 	binary.LittleEndian.PutUint16(frame[proto.HeaderSize:], uint16(step))
 	binary.LittleEndian.PutUint16(frame[proto.HeaderSize+2:], argument)
-	return frame
+	return l.guard.Seal(int(r.peer), frame)
 }
 
 func (r *route) sendSteer(step steerStep, argument uint16) {
