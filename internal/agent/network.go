@@ -55,7 +55,7 @@ func (a *Agent) choose(cluster Cluster) (probe.Choice, error) {
 	n := &a.network
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if n.prober == nil || n.cards != nil || len(cluster.Cards) == 0 {
+	if n.prober == nil || n.cards != nil || cluster.Host < 0 || cluster.Host >= len(cluster.Cards) {
 		return nil, errOutOfTurn
 	}
 	n.cards = cluster.Cards

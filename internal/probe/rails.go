@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,8 @@ import (
 // maxRails bounds the networks that a job uses.
 const maxRails = 8
 
+var errInconsistent = errors.New("the hosts' accounts of their addresses do not fit together; run one version of xmpi on all")
+
 // Rail holds, for each host, its endpoint on one network.
 type Rail []int
 
@@ -16,6 +19,9 @@ type Rail []int
 // interface. Those under half the speed of the first, like a management network, are left out
 // unless the user asked for them. Every host computes the same answer.
 func Rails(cards []Card, choices []Choice, keepSlow bool) ([]Rail, error) {
+	if !consistent(cards, choices) {
+		return nil, errInconsistent
+	}
 	speedOf := func(rail Rail) int {
 		slowest := cards[0].Endpoints[rail[0]].Speed
 		for host, endpoint := range rail {
@@ -61,4 +67,19 @@ func Rails(cards []Card, choices []Choice, keepSlow bool) ([]Rail, error) {
 		}
 	}
 	return rails, nil
+}
+
+// consistent reports whether each host has made a choice, and among its own endpoints.
+func consistent(cards []Card, choices []Choice) bool {
+	if len(cards) == 0 || len(choices) != len(cards) {
+		return false
+	}
+	for host, choice := range choices {
+		for _, mine := range choice {
+			if mine < 0 || mine >= len(cards[host].Endpoints) {
+				return false
+			}
+		}
+	}
+	return true
 }
