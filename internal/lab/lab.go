@@ -78,6 +78,15 @@ func (l *Lab) join() (err error) {
 	return l.Hosts[0].Do(func() error { return addBarePairs(l.config, l.Hosts[1]) })
 }
 
+// AtSwitch is Host.Do for the switch, where a packet socket sees all that the
+// hosts send, through AF_XDP too.
+func (l *Lab) AtSwitch(f func() error) error {
+	if l.sw == nil {
+		return ErrNoSwitch
+	}
+	return l.sw.ns.do(f)
+}
+
 // Close kills the processes that Start began and lets go of the lab. It does
 // not wait: the kernel takes each host apart once its last socket is closed.
 func (l *Lab) Close() error {
