@@ -91,6 +91,9 @@ func (w *Window) locate(in *part, offset, size, count int, typ *datatype.Type) (
 		return target, nil
 	}
 	if typ == nil {
+		if uint(offset) <= uint(len(in.memory)) && uint(size) <= uint(len(in.memory)-offset) {
+			return datatype.Of(in.memory[offset:][:size]), nil
+		}
 		typ, count = datatype.Byte.Type(), size
 	}
 	if w.flavor == Dynamic {

@@ -17,16 +17,18 @@ var le = binary.LittleEndian
 //
 //	0       1       2       3       4                               8
 //	+-------+-------+-------+-------+-------------------------------+
-//	| kind  | flag  |  op   |element|            fences             |
+//	| kind  | flags |  op   |element|            fences             |
 //	+-------+-------+-------+-------+-------------------------------+
-//	|     offset, size, value, queue, length of the type: 8 each    |
+//	|                      offset, size: 8 each                     |
+//	+---------------------------------------------------------------+
+//	|  if any is not zero: value, queue, length of the type: 8 each |
 //	+---------------------------------------------------------------+
 type message struct {
-	kind    Kind
-	flag    bool // asks for a reply
-	op      reduce.Code
-	element datatype.Kind
-	fences  uint32
+	kind       Kind
+	wantsReply bool
+	op         reduce.Code
+	element    datatype.Kind
+	fences     uint32
 
 	offset, size int
 	value        uint64 // of a reply: its refusal, or zero
@@ -35,36 +37,46 @@ type message struct {
 }
 
 const (
-	messageSize = 48
+	flagWantsReply = 1 << iota
+	flagLong
+)
+
+const (
+	shortSize, longSize = 24, 48
 	// headerRoom is how much of a body travels in the header.
-	headerRoom = core.MaxHeader - messageSize
+	headerRoom = core.MaxHeader - longSize
 )
 
 func (m *message) put(header *[core.MaxHeader]byte) []byte {
 	header[0], header[1], header[2], header[3] = byte(m.kind), 0, byte(m.op), byte(m.element)
-	if m.flag {
-		header[1] = 1
+	if m.wantsReply {
+		header[1] = flagWantsReply
 	}
 	le.PutUint32(header[4:], m.fences)
 	le.PutUint64(header[8:], uint64(m.offset))
 	le.PutUint64(header[16:], uint64(m.size))
+	if m.value == 0 && m.queue == 0 && m.typeSize == 0 {
+		return header[:shortSize]
+	}
+	header[1] |= flagLong
 	le.PutUint64(header[24:], m.value)
 	le.PutUint64(header[32:], uint64(m.queue))
 	le.PutUint64(header[40:], uint64(m.typeSize))
-	return header[:messageSize]
+	return header[:longSize]
 }
 
 // parse reads the message of a, and reports whether its body has the length that it should.
 func (m *message) parse(a *core.Active) (body []byte, ok bool) {
 	h := a.Header
-	if len(h) < messageSize {
+	if len(h) < shortSize || h[1]&flagLong != 0 && len(h) < longSize {
 		return nil, false
 	}
-	*m = message{
-		Kind(h[0]), h[1] != 0, reduce.Code(h[2]), datatype.Kind(h[3]), le.Uint32(h[4:]),
-		int(le.Uint64(h[8:])), int(le.Uint64(h[16:])), le.Uint64(h[24:]), core.QueueKey(le.Uint64(h[32:])), int(le.Uint64(h[40:])),
+	m.kind, m.wantsReply, m.op, m.element = Kind(h[0]), h[1]&flagWantsReply != 0, reduce.Code(h[2]), datatype.Kind(h[3])
+	m.fences, m.offset, m.size = le.Uint32(h[4:]), int(le.Uint64(h[8:])), int(le.Uint64(h[16:]))
+	if body = h[shortSize:]; h[1]&flagLong != 0 {
+		m.value, m.queue, m.typeSize = le.Uint64(h[24:]), core.QueueKey(le.Uint64(h[32:])), int(le.Uint64(h[40:]))
+		body = h[longSize:]
 	}
-	body = h[messageSize:]
 	return body, m.size >= 0 && m.typeSize >= 0 && len(body)+a.Size-m.typeSize == m.dataSize()
 }
 

@@ -67,10 +67,14 @@ func (w *Window) Start(op *Op) error {
 	if err := p.checkAccess(op, passive); err != nil {
 		return err
 	}
+	lo, hi, err := op.Type.Span(op.Count)
+	if err != nil {
+		return err
+	}
 	if err := op.measure(); err != nil {
 		return err
 	}
-	if err := p.place(op); err != nil {
+	if err := p.place(op, lo, hi); err != nil {
 		return err
 	}
 	w.unfenced = w.fenced
@@ -104,9 +108,6 @@ func (p *peer) checkAccess(op *Op, passive bool) error {
 
 // measure checks that the buffers suit the target, as a send's must suit its receive.
 func (op *Op) measure() error {
-	if _, _, err := op.Type.Span(op.Count); err != nil {
-		return err
-	}
 	room := op.Count * op.Type.Size()
 	from, to := op.Origin.Size, room
 	switch {
@@ -138,9 +139,8 @@ func (op *Op) measure() error {
 	return err
 }
 
-// place finds the target's bytes in its part. Only its owner knows what a dynamic window holds.
-func (p *peer) place(op *Op) error {
-	lo, hi, _ := op.Type.Span(op.Count) // measure has checked it
+// place finds the target's span in its part. Only its owner knows what a dynamic window holds.
+func (p *peer) place(op *Op, lo, hi int) error {
 	op.offset = op.Displacement
 	if p.window.flavor != Dynamic && lo != hi {
 		carry, offset := bits.Mul64(uint64(op.Displacement), uint64(p.unit))

@@ -14,7 +14,7 @@ type departure struct {
 
 // conclude ends an operation that returns no data.
 func (p *peer) conclude(m *message, refusal core.Refusal) {
-	if w := p.window; m.flag {
+	if w := p.window; m.wantsReply {
 		answer := message{kind: reply, value: uint64(refusal)}
 		w.engine.SendActive(nil, p.jobRank, w.context, answer.put(&w.site.header), core.Buffer{})
 	}
@@ -28,8 +28,8 @@ func (p *peer) reply(data core.Buffer, staged []byte) {
 	answer := message{kind: reply, size: data.Size}
 	header := answer.put(&w.site.header)
 	if data.Size <= headerRoom {
-		header = header[:messageSize+data.Size]
-		_ = pack(data, header[messageSize:]) // only users' layouts fail
+		header = header[:shortSize+data.Size]
+		_ = pack(data, header[shortSize:]) // only users' layouts fail
 		w.site.bytes.Put(staged)
 		w.engine.SendActive(nil, p.jobRank, w.context, header, core.Buffer{})
 		return

@@ -54,7 +54,7 @@ func (p *peer) send(o *operation) {
 	if o.Kind == lockStep {
 		o.Origin, o.Result, o.size, m.size = datatype.Of(o.words[:]), datatype.Of(o.words[:]), 16, 16
 	}
-	m.flag = o.Kind.fetches() || o.Kind == flushMark || o.Kind == PutNotify || o.Kind < Get && (w.flavor == Dynamic || o.passive && o.size >= answerFrom)
+	m.wantsReply = o.Kind.fetches() || o.Kind == flushMark || o.Kind == PutNotify || o.Kind < Get && (w.flavor == Dynamic || o.passive && o.size >= answerFrom)
 	header, payload, err := w.compose(&m, o)
 	if err != nil {
 		o.err = err
@@ -64,11 +64,11 @@ func (p *peer) send(o *operation) {
 		w.site.counts.core++
 	}
 	p.staged += p.staging(o)
-	if m.flag {
+	if m.wantsReply {
 		o.pending++
 		p.unanswered.Push(o)
 	}
-	p.dirty = !m.flag && (p.dirty || o.Kind < Get)
+	p.dirty = !m.wantsReply && (p.dirty || o.Kind < Get)
 	if o.size < answerFrom {
 		w.engine.Hold(p.jobRank) // for the mark that follows
 	}
