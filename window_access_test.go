@@ -38,6 +38,7 @@ func (a *access) target() xmpi.Target {
 
 // change applies random operands to the model, and returns them with the former values.
 func (a *access) change(apply func(a, b int64) int64) (operands, former []int64) {
+	operands, former = make([]int64, 0, len(a.cells)), make([]int64, 0, len(a.cells))
 	for _, cell := range a.cells {
 		at, operand := &a.model[a.rank][a.start+cell], a.random.Int64()
 		operands, former, *at = append(operands, operand), append(former, *at), apply(*at, operand)

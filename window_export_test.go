@@ -36,3 +36,13 @@ func (s *SimulatedSegments) Open(id segment.ID) (*segment.Segment, error) {
 func (c *Comm) SimulateWindows(segments *SimulatedSegments) {
 	c.session.windows = rma.NewSite(c.engine, c.session.hosts, segments)
 }
+
+// DetouredFrames returns how many frames have missed this rank's AF_XDP sockets.
+func (c *Comm) DetouredFrames() (frames uint64) {
+	c.engine.Lock()
+	defer c.engine.Unlock()
+	for _, report := range c.engine.Reports() {
+		frames += report.Detoured
+	}
+	return frames
+}

@@ -204,6 +204,23 @@ func TestSmallOperationsAllocateNothing(t *testing.T) {
 	})
 }
 
+// A stopped rank cannot probe for a port, so the program's replies must find the origin's queue.
+func TestRepliesFindTheirQueue(t *testing.T) {
+	const gets = 500
+	jobtest.Run(t, "--lab 2 -n 4 --link xdp --lab-queues 8", func(world *xmpi.Comm) {
+		w, _, err := xmpi.Allocate[int64](background, world, 1)
+		require.NoError(t, err)
+		require.NoError(t, w.LockAll(background, xmpi.NoCheck))
+		for range gets {
+			require.NoError(t, w.Get(cells(0), xmpi.At((world.Rank()+2)%4, 0)))
+			require.NoError(t, w.FlushAll(background))
+		}
+		require.NoError(t, w.UnlockAll(background))
+		require.Less(t, world.DetouredFrames(), uint64(gets/2))
+		require.NoError(t, w.Free(background))
+	})
+}
+
 func TestHashTableExample(t *testing.T) {
 	output, err := jobtest.Launch(t, "--lab 2 -n 4", jobtest.Build(t, "examples/hashtable"))
 	require.NoError(t, err, output)

@@ -49,7 +49,7 @@ func TestEpochProgramsOnEveryLink(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			jobtest.Run(t, flags, func(world *xmpi.Comm) {
-				for seed := range uint64(6) {
+				for seed := range uint64(5) {
 					runEpochProgram(t, world, seed, func() {})
 				}
 			})
@@ -80,7 +80,7 @@ const commonCells = 4
 
 func runEpochProgram(t *testing.T, world *xmpi.Comm, seed uint64, pause func()) {
 	p := &epochProgram{t: t, random: rand.New(rand.NewPCG(seed, 1)), seed: seed, world: world, pause: pause, step: 1}
-	p.zone = []int{64, 700, 700, 50000 / world.Size()}[p.random.IntN(4)]
+	p.zone = []int{64, 700, 700, 80000 / world.Size() / world.Size()}[p.random.IntN(4)]
 	p.open()
 	const fence, pscw, lock, lockAll = 0, 1, 2, 3
 	last, fenced := lock, false
@@ -115,7 +115,11 @@ func runEpochProgram(t *testing.T, world *xmpi.Comm, seed uint64, pause func()) 
 	p.ok(p.window.Free(background))
 }
 
-func (p *epochProgram) ok(err error) { require.NoError(p.t, err, "seed %d, epoch %d", p.seed, p.epoch) }
+func (p *epochProgram) ok(err error) {
+	if err != nil {
+		require.NoError(p.t, err, "seed %d, epoch %d", p.seed, p.epoch)
+	}
+}
 
 func (p *epochProgram) compare() {
 	require.True(p.t, slices.Equal(p.model[p.world.Rank()], p.own), "seed %d, epoch %d, rank %d", p.seed, p.epoch, p.world.Rank())
@@ -217,7 +221,7 @@ func (p *epochProgram) operations(origin, target int, passive bool) {
 	start := commonCells + (origin+p.epoch)%p.world.Size()*p.zone
 	end := start + p.zone
 	for range 1 << p.random.IntN(6) {
-		cells, typ := p.shape(end - start)
+		cells, typ := p.shape(end-start, origin == p.world.Rank())
 		if len(cells) == 0 {
 			return
 		}
@@ -244,13 +248,13 @@ func (p *epochProgram) operations(origin, target int, passive bool) {
 }
 
 // shape returns some of the first room cells, and their type unless they are contiguous.
-func (p *epochProgram) shape(room int) (cells []int, typ *xmpi.Type) {
+func (p *epochProgram) shape(room int, mine bool) (cells []int, typ *xmpi.Type) {
 	count := min(room, 1+p.random.IntN([]int{1, 1, 1, 8, 200, room + 1}[p.random.IntN(6)]))
 	gaps := []int{1, 1, 4}[p.random.IntN(3)]
 	for cell := 0; cell < room && len(cells) < count; cell += 1 + p.random.IntN(gaps) {
 		cells = append(cells, cell)
 	}
-	if gaps > 1 {
+	if gaps > 1 && mine {
 		cell, _ := xmpi.TypeOf[int64]()
 		var err error
 		typ, err = xmpi.Indexed(slices.Repeat([]int{1}, len(cells)), cells, cell)

@@ -56,7 +56,8 @@ func (p *peer) answerEarly() {
 // accepts checks all steps before any is done.
 func (p *part) accepts(steps []byte) bool {
 	var s proto.Step
-	for kept, ok := 0, true; len(steps) > 0; {
+	for kept := 0; len(steps) > 0; {
+		var ok bool
 		if _, steps, ok = s.Parse(steps); !ok || !s.Valid(len(p.memory)) {
 			return false
 		}

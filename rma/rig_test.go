@@ -102,13 +102,13 @@ func (f *testFrame) add(s proto.Step, words ...uint64) *testFrame {
 }
 
 func (f *testFrame) encode() []byte {
-	frame := make([]byte, stepsAt)
+	frame := append(make([]byte, stepsAt, stepsAt+len(f.steps)), f.steps...)
 	f.Header.Put(frame)
 	f.Request.Put(frame[proto.HeaderSize:])
 	if f.Kind == proto.FrameRequest {
 		proto.SetReplyPorts(frame, replyFrom, replyTo)
 	}
-	return proto.AppendChecksum(append(frame, f.steps...))
+	return proto.AppendChecksum(frame)
 }
 
 // wrap builds a packet with gopacket, which knows nothing of our code.
