@@ -95,6 +95,9 @@ func (p Page) zsh(w io.Writer) {
 		}
 		for _, spelling := range o.spellings {
 			fmt.Fprintf(w, "\t%s \\\n", shellquote.Join("*"+spelling+"["+zshSpecial.Replace(o.usage)+"]"+arguments))
+			if strings.HasPrefix(spelling, "--") { // With one dash, as in -np, it is understood but not offered.
+				fmt.Fprintf(w, "\t%s \\\n", shellquote.Join("!*"+spelling[1:]+arguments))
+			}
 		}
 	}
 	if p.Runs {
