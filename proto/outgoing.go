@@ -18,6 +18,7 @@ type outgoing struct {
 	inFlight int // frames neither acknowledged nor lost
 	lost     int // frames waiting to be sent again
 
+	reordering int // how far a frame may be overtaken
 	congestion congestion
 	roundTrip  roundTrip
 
@@ -29,7 +30,7 @@ type outgoing struct {
 func newOutgoing(capacity int) outgoing {
 	return outgoing{
 		next: FirstSeq, acked: FirstSeq, highest: FirstSeq, requested: FirstSeq,
-		congestion: newCongestion(capacity), pingAt: Never,
+		congestion: newCongestion(capacity), pingAt: Never, reordering: minReordering,
 	}
 }
 
@@ -116,6 +117,9 @@ func (o *outgoing) acknowledge(ack Seq, bitmap []byte, now Time) {
 		}
 		if b.resent == 0 {
 			timed = b
+		}
+		if late := arrived & (b.lost | b.resent); late != 0 {
+			o.noteLate(b, late, now)
 		}
 		frames += bits.OnesCount64(arrived)
 		o.lost -= bits.OnesCount64(arrived & b.lost)

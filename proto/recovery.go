@@ -5,13 +5,25 @@ import (
 	"time"
 )
 
-// reordering is how many later frames must arrive before a missing one counts as lost.
-const reordering = 3
+// The bounds on how far a frame may be overtaken before it counts as lost.
+const minReordering, maxReordering = 3, 256
+
+// noteLate takes frames of b that have arrived after they were counted as lost. If it was too soon
+// for their retransmission, the path reorders, and later frames get as much leeway as these needed.
+func (o *outgoing) noteLate(b *Burst, arrived uint64, now Time) {
+	if now.Sub(b.sentAt) >= o.roundTrip.smoothed/2 {
+		arrived &^= b.resent
+	}
+	if arrived != 0 {
+		overtaken := o.highest.Since(b.first + Seq(bits.TrailingZeros64(arrived)))
+		o.reordering = min(max(o.reordering, 2*overtaken), maxReordering)
+	}
+}
 
 // findLosses marks the frames that enough later ones have overtaken.
 func (o *outgoing) findLosses() {
 	for b := o.bursts.head; b != nil && o.highest.Since(b.first) > 0; b = b.next {
-		missing := b.before(o.highest - reordering)
+		missing := b.before(o.highest - Seq(o.reordering))
 		if o.highest.Since(b.resentBefore) <= 0 {
 			missing &^= b.resent
 		}
@@ -22,10 +34,14 @@ func (o *outgoing) findLosses() {
 // echo takes the answer to a ping sent at pinged: what left before it and is still missing is lost.
 func (o *outgoing) echo(pinged, now Time) {
 	o.roundTrip.add(now.Sub(pinged))
+	known := o.lost
 	for b := o.bursts.head; b != nil; b = b.next {
 		if b.sentAt <= pinged {
 			o.markLost(b, b.unacked)
 		}
+	}
+	if o.lost > known { // less leeway might have found them sooner
+		o.reordering = max(o.reordering/2, minReordering)
 	}
 	o.armTimer(now)
 }

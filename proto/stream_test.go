@@ -151,6 +151,17 @@ func TestSilenceIsNotLoss(t *testing.T) {
 	require.GreaterOrEqual(t, w.ends[0].out.congestion.window, window)
 }
 
+func TestReorderingIsLearned(t *testing.T) {
+	w := newWire(t, func(_ int, frame []byte) []int {
+		if FrameKind(frame[kindAt]) == FrameData && le.Uint32(frame[seqAt:])%10 == 0 {
+			return []int{11}
+		}
+		return []int{10}
+	})
+	w.transfer(5000)
+	require.Less(t, w.resent, 25, "of the 500 that were overtaken")
+}
+
 func TestWindowFollowsTheBottleneck(t *testing.T) {
 	const queue = 100 // frames, drained at one a step
 	var w *wire
