@@ -9,7 +9,7 @@ SUDO     := $(if $(filter 0,$(shell id -u)),,sudo)
 PACKAGES ?= ./...
 GO_TEST  := XMPI_REQUIRE_LAB=1 $(GO) test -count=1 -exec '"$(CURDIR)/scripts/as-root"'
 
-.PHONY: all commands library demo test test-plain test-race lint cross generate check-generated clean
+.PHONY: all commands library demo test test-plain test-race soak lint cross generate check-generated clean
 .NOTPARALLEL:
 
 all: commands library
@@ -31,6 +31,12 @@ test-plain: all
 # Tests that are bound by time, or count allocations, skip themselves under -short.
 test-race: all
 	$(GO_TEST) -race -short $(PACKAGES)
+
+# The tests of endurance, at full length.
+soak: export XMPI_SOAK_KILLS ?= 200
+soak: export XMPI_SOAK_LOAD ?= 10m
+soak:
+	$(GO_TEST) -v -timeout 0 -run Soak ./cmd/xmpi-run
 
 lint:
 	$(GO) vet ./...

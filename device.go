@@ -23,8 +23,9 @@ func (c *Comm) Device() *core.Device {
 // SeparateDevice is a device with links and a lock of its own.
 type SeparateDevice struct {
 	*core.Device
-	comm   *Comm // its own, for Close
-	engine *core.Engine
+	comm    *Comm // its own, for Close
+	engine  *core.Engine
+	unwatch func()
 }
 
 // OpenDevice opens a further device on every rank of the communicator, or fails on all. It is
@@ -34,12 +35,16 @@ func (c *Comm) OpenDevice(ctx context.Context) (*SeparateDevice, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.openDevice(ctx, func(key proto.JobKey, members []int, cards map[int][]byte) (core.Config, []byte, error) {
+	d, err := c.openDevice(ctx, func(key proto.JobKey, members []int, cards map[int][]byte) (core.Config, []byte, error) {
 		config := core.Config{Identity: p.Job.Identity, Crowded: p.Job.Crowded, Overrides: p.Overrides}
 		links, card, err := p.Job.OpenLinks(key, members, func(rank int) []byte { return cards[rank] })
 		config.Key, config.Links = key, links
 		return config, card, err
 	})
+	if err == nil {
+		d.unwatch = p.Engines.Add(d.engine)
+	}
+	return d, err
 }
 
 // linkOpener returns an engine's links and their addresses. cards is filled before a link is used.
@@ -62,7 +67,7 @@ func (c *Comm) openDevice(ctx context.Context, open linkOpener) (*SeparateDevice
 	}
 	engine.Lock()
 	defer engine.Unlock()
-	return &SeparateDevice{engine.Device(), own, engine}, nil
+	return &SeparateDevice{engine.Device(), own, engine, func() {}}, nil
 }
 
 // openEngine may return an engine with its error, for the caller to close.
@@ -102,6 +107,7 @@ func (d *SeparateDevice) Close(ctx context.Context) error {
 	if err := d.Quiesce(ctx, func(busy bool) (bool, error) { return d.comm.anyRank(ctx, busy) }); err != nil {
 		return err
 	}
+	d.unwatch()
 	return errors.Join(d.engine.Close(), d.comm.Free())
 }
 

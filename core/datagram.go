@@ -38,7 +38,9 @@ func (p *peer) answeringLane() int {
 func (e *Engine) SendRequest(to int, seq proto.Seq, frame []byte, detour int) {
 	if p := e.peers[to]; p != nil {
 		l := p.lanes[(p.answeringLane()+detour)%len(p.lanes)]
-		e.sendDatagram(l, proto.FrameRequest, seq, frame)
+		if e.sendDatagram(l, proto.FrameRequest, seq, frame); detour > 0 {
+			e.nudge(p)
+		}
 	}
 }
 

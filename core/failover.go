@@ -44,6 +44,9 @@ func (l *lane) canCarry(other *lane) bool {
 // probe pings for a lane whose acknowledgements are overdue.
 func (e *Engine) probe(l *lane) {
 	suspect := l.stream.Stalled(e.now) >= suspicion
+	if suspect && e.onStall != nil {
+		e.onStall()
+	}
 	for _, via := range l.peer.lanes {
 		if via == l.carrier || suspect && via.canCarry(l) {
 			e.ping(l, via)

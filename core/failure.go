@@ -36,6 +36,7 @@ type failures struct {
 	failed    map[int]*Failure
 	inOrder   []*Failure
 	observers []*func(*Failure)
+	onStall   func()
 }
 
 // Failure returns the failure of a rank, or nil.

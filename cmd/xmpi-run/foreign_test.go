@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -28,6 +29,10 @@ func TestUnderMPICHsLauncher(t *testing.T) {
 	require.Len(t, c.as("ann", mpiexec, rank, "ring").ends(0, "through xmpi-exec").lines(), 5)
 	c.as("ann", "mpiexec.hydra -n 2 "+xmpiExec(), rank, "abort", "9").ends(9, "the mesh is inside out")
 	c.as("ann", xmpiExec(), "absent").ends(127, "absent")
+
+	j = c.as("ann", "mpiexec.hydra -iface eth0 -hosts host1,host2 -n 2 "+xmpiExec()+" --peer-timeout 1", worker, "load").working(2)
+	require.NoError(t, c.Cut(lab.Path(1, 2)))
+	j.ends(123, "has had no answer from rank", "--peer-timeout")
 }
 
 const slurmConf = `ClusterName=lab
@@ -72,6 +77,12 @@ func TestUnderSlurm(t *testing.T) {
 	require.NoError(t, syscall.Kill(j.processes("xmpi-run")[0], syscall.SIGKILL))
 	_ = j.Wait()
 	eventually(t, "the job's processes to end", func() bool { return len(j.processes("")) == 0 })
+
+	for victim := range 2 { // the rank that runs the agent, and another
+		j = c.as("ann", "srun --mpi=pmi2 -N 1 -n 2", worker, "-die", fmt.Sprint(victim), "idle").start()
+		require.Error(t, j.Wait())
+		require.Contains(t, j.err.String(), fmt.Sprintf("rank %d ended without calling Finalize", victim))
+	}
 
 	c.as("ann", "srun --mpi=none -n 2", rank, "size").ends(1, "add --mpi=pmi2")
 }

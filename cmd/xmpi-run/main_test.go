@@ -23,7 +23,7 @@ import (
 const patience = 60 * time.Second
 
 // The programs under test, in a directory that every user can read.
-var bin, launcher, rank string
+var bin, launcher, rank, worker string
 
 func TestMain(m *testing.M) {
 	var err error
@@ -32,17 +32,18 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(bin)
 	launcher, rank = filepath.Join(bin, "run", "xmpi-run"), filepath.Join(bin, "rank")
-	build := exec.Command("sh", "-ec", `go build -o "$0/" . ../xmpi-exec ../xmpi-grant ./testdata/rank
+	worker = filepath.Join(bin, "worker")
+	build := exec.Command("sh", "-ec", `go build -o "$0/" . ../xmpi-exec ../xmpi-grant ./testdata/rank ./testdata/worker
 		cd "$0"; mkdir run grant; mv xmpi-run xmpi-exec run; mv xmpi-grant grant; chmod -R a+rX .`, bin)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, out)
 	}
-	for _, name := range []string{"SUDO_UID", "SLURM_JOB_NODELIST"} {
+	for _, name := range []string{"SUDO_UID", "SLURM_JOB_NODELIST", "SSH_CONNECTION"} {
 		os.Unsetenv(name)
 	}
 	// The parallel tests mostly wait, so all of them run at once however few cores there are.
-	if err := flag.Set("test.parallel", "8"); err != nil {
+	if err := flag.Set("test.parallel", "12"); err != nil {
 		log.Panic(err)
 	}
 	m.Run()
@@ -71,6 +72,7 @@ type job struct {
 	*exec.Cmd
 	t        *testing.T
 	mark     string
+	longer   time.Duration // than patience, that it may run
 	starter  func(*exec.Cmd) error
 	out, err buffer
 }
@@ -89,7 +91,7 @@ func xmpiRun(t *testing.T, options string, command ...string) *job {
 func (j *job) start() *job {
 	j.t.Helper()
 	require.NoError(j.t, j.starter(j.Cmd))
-	watchdog := time.AfterFunc(patience, func() { _ = j.Process.Kill() })
+	watchdog := time.AfterFunc(patience+j.longer, func() { _ = j.Process.Kill() })
 	j.t.Cleanup(func() {
 		watchdog.Stop()
 		_ = j.Process.Kill()

@@ -72,17 +72,6 @@ func TestSSH(t *testing.T) {
 	})
 }
 
-func TestRanksBeyondACutEnd(t *testing.T) {
-	slow(t)
-	c := newCluster(t, lab.Config{Switch: true})
-	c.shell(1, "echo 1 >/proc/sys/net/ipv4/tcp_retries2") // A second, in place of a quarter of an hour.
-	c.sshd(1)
-	j := c.xmpiRun("ann", "-H host1 --ssh", "ssh -o ServerAliveInterval=1", "sh", "-c", daemons+"sleep 100").start().awaitOutput("ready", 1)
-	require.NoError(t, c.Cut(lab.Port(1, 0)))
-	j.ends(123, "lost host host1")
-	require.NotContains(t, j.err.String(), "Authorised")
-}
-
 // in returns the same cluster for a subtest.
 func (c *cluster) in(t *testing.T) *cluster {
 	view := *c

@@ -12,6 +12,7 @@ import (
 
 	"github.com/xmpi-go/xmpi/internal/ports"
 	"github.com/xmpi-go/xmpi/internal/rpc"
+	"github.com/xmpi-go/xmpi/internal/stall"
 )
 
 // Setup is the part of a Config that comes from the command line.
@@ -40,6 +41,9 @@ type Observer interface {
 	Reported(rank int, stats Stats)
 	Failed(rank int, failure Failure)
 	Disconnected(rank int)
+	// Ready says that a rank is through Init.
+	Ready()
+	Stalled(rank int, lanes []stall.Lane)
 }
 
 // Agent is safe for concurrent use.
@@ -54,8 +58,9 @@ type Agent struct {
 	members  map[int]*member
 	complete chan struct{} // closed when every rank has said Hello
 
-	network  network
-	segments segments
+	network    network
+	segments   segments
+	casualties casualties
 	// turns bounds the ranks whose links are on their way. Each gets a descriptor for every
 	// rank of the host, and those in transit count against the limit on open files.
 	turns chan struct{}
@@ -65,6 +70,7 @@ type Agent struct {
 func Start(config Config) (*Agent, error) {
 	a := &Agent{config: config, secret: rand.Text(), members: map[int]*member{}, complete: make(chan struct{})}
 	a.network.settled, a.turns = make(chan struct{}), make(chan struct{}, 2)
+	a.casualties.grown.L = &a.casualties.mu
 	err := a.ports.UnmarshalText([]byte(config.Ports))
 	if err != nil {
 		return nil, fmt.Errorf("--ports: %w", err)

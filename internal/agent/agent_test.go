@@ -7,14 +7,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/xmpi-go/xmpi/internal/rpc"
+	"github.com/xmpi-go/xmpi/internal/stall"
 )
 
 type unobserved struct{}
 
-func (unobserved) Notice(string)       {}
-func (unobserved) Reported(int, Stats) {}
-func (unobserved) Failed(int, Failure) {}
-func (unobserved) Disconnected(int)    {}
+func (unobserved) Notice(string)             {}
+func (unobserved) Reported(int, Stats)       {}
+func (unobserved) Failed(int, Failure)       {}
+func (unobserved) Disconnected(int)          {}
+func (unobserved) Ready()                    {}
+func (unobserved) Stalled(int, []stall.Lane) {}
 
 func TestOnlyAGreetedRankIsServed(t *testing.T) {
 	a, err := Start(Config{Ranks: []int{3}, UID: os.Getuid(), Setup: Setup{Options: Options{Link: LinkUDP}}, Observer: unobserved{}})

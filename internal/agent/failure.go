@@ -5,8 +5,11 @@ import (
 	"strings"
 )
 
-// StatusStart is the exit status of a job that could not start.
-const StatusStart = 125
+// The exit statuses of a job that lost a host or a path, and of one that could not start.
+const (
+	StatusLost  = 123
+	StatusStart = 125
+)
 
 // Failure is why a rank ends the job.
 type Failure struct {

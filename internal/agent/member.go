@@ -20,6 +20,7 @@ import (
 type member struct {
 	pid  int
 	conn *rpc.Conn
+	gone bool // so that pid may be another's
 }
 
 // Dial connects to the agent of a ticket, and returns the Greeting to send.
@@ -64,6 +65,7 @@ func (a *Agent) serve(m *member) {
 	m.conn.Serve()
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	m.gone = true
 	for rank, other := range a.members {
 		if other == m {
 			a.config.Observer.Disconnected(rank)
@@ -118,6 +120,7 @@ func (a *Agent) admit(conn *rpc.Conn, rank int) {
 		return rpc.None{}, nil
 	})
 	a.serveSegments(conn)
+	a.serveWatch(conn, rank)
 	Leave.Handle(conn, func(stats Stats) (rpc.None, error) {
 		a.config.Observer.Reported(rank, stats)
 		return rpc.None{}, nil

@@ -3,11 +3,15 @@ package agent
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/xmpi-go/xmpi/internal/ports"
 	"github.com/xmpi-go/xmpi/internal/probe"
+	"github.com/xmpi-go/xmpi/internal/stall"
 )
 
 // The values of Options.Link.
@@ -25,6 +29,8 @@ type Options struct {
 	Interfaces probe.Selector
 	Ports      string // a ports.Range
 	Encrypt    bool
+
+	PeerTimeout stall.Timeout
 }
 
 // Register adds the options to a command's flags.
@@ -37,6 +43,13 @@ func (o *Options) Register(flags *flag.FlagSet) {
 		o.Ports = text
 		return new(ports.Range).UnmarshalText([]byte(text))
 	})
+	flags.Func("peer-timeout", "fail a path or a host that has delivered nothing for this `TIME` (default 1m)", func(text string) error {
+		err := Duration((*time.Duration)(&o.PeerTimeout))(text)
+		if err == nil && o.PeerTimeout.Limit() < stall.MinTimeout {
+			return fmt.Errorf("want at least %v", stall.MinTimeout)
+		}
+		return err
+	})
 }
 
 // OneOf returns the setter of a flag that takes one of a few words.
@@ -46,6 +59,19 @@ func OneOf(target *string, words ...string) func(string) error {
 			return errors.New("want one of " + strings.Join(words, ", "))
 		}
 		*target = word
+		return nil
+	}
+}
+
+// Duration returns the setter of a flag for a time. It takes a bare number for seconds, as mpirun does.
+func Duration(target *time.Duration) func(string) error {
+	return func(text string) (err error) {
+		if _, err := strconv.ParseFloat(text, 64); err == nil {
+			text += "s"
+		}
+		if *target, err = time.ParseDuration(text); err != nil || *target <= 0 {
+			return errors.New("want seconds, or a time such as 90s or 1h30m")
+		}
 		return nil
 	}
 }

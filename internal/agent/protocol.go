@@ -10,7 +10,7 @@ import (
 
 // ProtocolVersion changes whenever a rank and an agent of different builds could misunderstand
 // each other.
-const ProtocolVersion = 1
+const ProtocolVersion = 2
 
 // The variables by which a rank finds its agent.
 const (

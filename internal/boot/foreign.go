@@ -23,10 +23,12 @@ func (j *Job) readSetup() error {
 
 // hostAgent runs the host's agent in this process, since srun and mpiexec start nothing but ranks.
 func (j *Job) hostAgent() (err error) {
-	config := agent.Config{Setup: j.setup, Ranks: j.Neighbours(), UID: os.Getuid(), Observer: terminal{}}
+	config := agent.Config{Setup: j.setup, Ranks: j.Neighbours(), UID: os.Getuid()}
 	if config.Name, err = os.Hostname(); err != nil {
 		return err
 	}
+	j.warden = newWarden(j, config.PeerTimeout)
+	config.Observer = j.warden
 	if j.hosted, err = agent.Start(config); err != nil {
 		return err
 	}
@@ -58,19 +60,3 @@ func awaitOutput() {
 		}
 	}
 }
-
-// terminal is the agent's Observer where there is no xmpi-run to tell.
-type terminal struct{}
-
-func (terminal) Notice(text string) {
-	host, _ := os.Hostname() // The text matters more.
-	fmt.Fprintf(os.Stderr, "xmpi: %s: %s\n", host, text)
-}
-
-func (t terminal) Failed(rank int, failure agent.Failure) {
-	t.Notice(fmt.Sprintf("rank %d %s", rank, failure))
-}
-
-func (terminal) Reported(int, agent.Stats) {}
-
-func (terminal) Disconnected(int) {}

@@ -35,6 +35,8 @@ type Job struct {
 	foreign bool
 	// hosted is the agent, in the rank that runs it under a foreign launcher.
 	hosted    *agent.Agent
+	warden    *warden
+	leaving   atomic.Bool
 	inBarrier atomic.Bool
 	describe  atomic.Pointer[func() string]
 }
@@ -55,13 +57,14 @@ func (j *Job) Leave(reports []link.Report, counters map[string]uint64) error {
 		return nil
 	}
 	defer j.agent.Close()
-	if j.hosted != nil {
-		j.hosted.Close()
+	j.leaving.Store(true)
+	// A rank that hosts the agent may exit before the last answer is out.
+	if _, err := agent.Leave.Call(j.agent, agent.Stats{Links: reports, Counters: counters}); err != nil && !j.foreign {
+		return fmt.Errorf("leaving the job: %w", err)
 	}
-	if !j.foreign {
-		if _, err := agent.Leave.Call(j.agent, agent.Stats{Links: reports, Counters: counters}); err != nil {
-			return fmt.Errorf("leaving the job: %w", err)
-		}
+	if j.hosted != nil {
+		j.warden.staying.Wait() // Its neighbours would take its exit for a death.
+		j.hosted.Close()
 	}
 	return j.pmi.Finalize()
 }
@@ -80,11 +83,8 @@ func (j *Job) fail(failure agent.Failure) {
 			return
 		}
 	}
-	terminal{}.Failed(j.Rank, failure)
-	if j.pmi != nil {
-		awaitOutput()
-		_ = j.pmi.Abort(failure.Status) // The exit status says the same.
-	}
+	sayFailure(j.Rank, failure)
+	j.abortLauncher(failure.Status)
 }
 
 // OnQuery sets the function that says what the rank is waiting for, when --timeout asks. It is

@@ -9,13 +9,11 @@ import (
 	"github.com/xmpi-go/xmpi/internal/shepherd"
 )
 
-// barrier gathers one PMI barrier from the hosts.
-type barrier struct {
-	hosts  int
-	values map[string]string
-}
-
 func (j *job) handle(from *host, message any) {
+	if _, last := message.(disconnected); from.lost && !last {
+		return
+	}
+	from.heard = true
 	switch m := message.(type) {
 	case connected:
 		j.hostConnected(from)
@@ -24,7 +22,7 @@ func (j *job) handle(from *host, message any) {
 	case shepherd.Swept:
 		from.swept = true
 	case shepherd.Fenced:
-		j.fenced(m.Values)
+		j.fenced(from, m.Values)
 	case shepherd.Output:
 		j.output.write(m.Source, m.Data, func() { from.send(shepherd.Taken{Source: m.Source}) })
 	case shepherd.InputTaken:
@@ -45,6 +43,14 @@ func (j *job) handle(from *host, message any) {
 		j.rankExited(m)
 	case shepherd.Vanished:
 		j.rankVanished(m.Rank)
+	case shepherd.Ready:
+		j.ready = true
+	case shepherd.Stalled:
+		j.rankStalled(m.Rank, m.Lanes)
+	case shepherd.Attended:
+		j.rankAttended(m)
+	case shepherd.Killed:
+		j.announce(m.Rank)
 	}
 }
 
@@ -68,6 +74,9 @@ func (j *job) hostConnected(h *host) {
 	for _, h := range j.hosts {
 		h.send(h.plan)
 	}
+	if j.firstHost(func(h *host) bool { return h.plan.Reach != shepherd.Locally }) != nil {
+		j.listenToHosts()
+	}
 	j.inputRoom = make(chan struct{}, shepherd.InputWindow)
 	if j.options.Capture == nil {
 		go j.forwardInput(j.hostOf(0))
@@ -77,26 +86,28 @@ func (j *job) hostConnected(h *host) {
 func (j *job) hostDisconnected(h *host, err error) {
 	h.gone, j.gone = true, j.gone+1
 	switch {
-	case err == nil:
+	case err == nil || h.lost:
 	case h.connected:
-		j.fail(StatusLostHost, fmt.Sprintf("lost host %s: %v", h.name, err))
-		for rank := range j.ranks {
-			if j.hostOf(rank) == h {
-				j.rankGone(rank)
-			}
-		}
+		j.hostLost(h, err)
 	default:
 		j.fail(StatusLauncher, fmt.Sprintf("cannot start on %s: %v", h.name, err))
 	}
 }
 
-func (j *job) fenced(values map[string]string) {
-	if j.barrier.values == nil {
-		j.barrier.values = map[string]string{}
+func (j *job) fenced(h *host, values map[string]string) {
+	h.fenced = true
+	maps.Copy(j.barrier, values)
+	j.releaseBarrier()
+}
+
+// releaseBarrier ends a PMI barrier once every rank that lives is in it.
+func (j *job) releaseBarrier() {
+	if j.firstHost(func(h *host) bool { return h.living > 0 && !h.fenced }) != nil {
+		return
 	}
-	maps.Copy(j.barrier.values, values)
-	if j.barrier.hosts++; j.barrier.hosts == len(j.hosts) {
-		j.broadcast(shepherd.Release{Values: j.barrier.values})
-		j.barrier = barrier{}
+	j.broadcast(shepherd.Release{Values: j.barrier})
+	j.barrier = map[string]string{}
+	for _, h := range j.hosts {
+		h.fenced = false
 	}
 }

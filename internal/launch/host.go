@@ -30,10 +30,16 @@ type host struct {
 	cmd       *exec.Cmd
 	start     func(*exec.Cmd) error
 	complaint proc.Tail
-	outbox    chan any
+	hangUp    context.CancelFunc
+	outbox
 
 	// These belong to the job's loop.
 	connected, swept, gone bool
+	lost                   bool // for good, whatever it may yet say
+	fenced                 bool // its ranks are in the barrier
+	living                 int  // its ranks that a barrier waits for
+	heard                  bool // in this beat
+	silence                time.Duration
 }
 
 // event is a message from a host's shepherd, or one of the two below.
@@ -49,8 +55,7 @@ type (
 )
 
 func newHost(name string, ranks int) *host {
-	// Room for a Taken for every source, and for far more orders than a live host leaves unread.
-	return &host{name: name, start: (*exec.Cmd).Start, outbox: make(chan any, 2*ranks+256)}
+	return &host{name: name, start: (*exec.Cmd).Start, living: ranks, outbox: outbox{filled: make(chan struct{}, 1)}}
 }
 
 // runHere gives the keeper a process group of its own, to outlive a SIGKILL of the launcher's. A
@@ -63,14 +68,6 @@ func (h *host) runHere() {
 func (h *host) runInLab(where *lab.Host) {
 	h.runHere()
 	h.start = where.Start
-}
-
-// send never blocks. A host that has stopped reading loses orders, and is given up at the end.
-func (h *host) send(order any) {
-	select {
-	case h.outbox <- order:
-	default:
-	}
 }
 
 // run turns the life of the host's shepherd into events. Cancelling ctx hangs up, on which the
@@ -108,16 +105,11 @@ func (h *host) converse(ctx context.Context, starting chan struct{}, limit time.
 
 	h.complaint.Reset() // A banner explains no later failure.
 	stream := shepherd.NewStream(reader, in)
-	go func() {
-		for {
-			select {
-			case order := <-h.outbox:
-				stream.Send(order)
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
+	var pulses <-chan time.Time
+	if h.plan.Reach != shepherd.Locally {
+		pulses = time.Tick(h.plan.Options.PeerTimeout.Beat())
+	}
+	go h.deliver(ctx, stream, pulses)
 	for message := any(connected{}); err == nil; message, err = stream.Receive() {
 		if message == (shepherd.Done{}) {
 			return nil

@@ -13,13 +13,14 @@ import (
 	"github.com/xmpi-go/xmpi/internal/agent"
 	"github.com/xmpi-go/xmpi/internal/lab"
 	"github.com/xmpi-go/xmpi/internal/proc"
+	"github.com/xmpi-go/xmpi/internal/stall"
 )
 
 // Exit statuses besides the ranks' own.
 const (
 	StatusEarlyExit = 1 // a rank exited with 0, but without Init or Finalize
 	StatusUsage     = 2
-	StatusLostHost  = 123
+	StatusLostHost  = agent.StatusLost
 	StatusTimeout   = 124
 	StatusLauncher  = agent.StatusStart
 	statusSignal    = 128 // plus the signal
@@ -42,23 +43,26 @@ type job struct {
 	timers chan func()
 	hangUp context.CancelFunc
 
-	connected, gone, joined, exited int // how many hosts or ranks have got that far
-	neverJoined                     int // a rank that exited without Init, or -1
-	barrier                         barrier
+	connected, gone, joined, exited int               // how many hosts or ranks have got that far
+	neverJoined                     int               // a rank that exited without Init, or -1
+	barrier                         map[string]string // the values brought to the PMI barrier under way
 	inputRoom                       chan struct{}
 	noticed                         map[string]bool
+	paths
+	survival
 	ending
 }
 
 // Run runs a job and returns its exit status. An error means that it never started.
 func Run(options *Options) (status int, err error) {
-	j := &job{options: options, events: make(chan event), timers: make(chan func()), neverJoined: -1, noticed: map[string]bool{}}
+	j := &job{options: options, events: make(chan event), timers: make(chan func()), neverJoined: -1, noticed: map[string]bool{}, barrier: map[string]string{}}
 	if j.layout, err = options.layout(); err != nil {
 		return StatusUsage, err
 	}
 	if options.Link == agent.LinkSHM && len(j.layout.hosts) > 1 {
 		return StatusUsage, errors.New("--link shm needs all ranks on one host")
 	}
+	j.paths = paths{stall.NewLedger(options.PeerTimeout), map[hostPair]time.Time{}}
 	j.ranks = make([]rank, len(j.layout.hostOf))
 	if j.user, err = proc.Caller(); err != nil {
 		return StatusLauncher, err
@@ -98,13 +102,16 @@ func (j *job) run() int {
 	defer j.hangUp()
 	starting := make(chan struct{}, maxStarting)
 	for _, h := range j.hosts {
-		go h.run(ctx, starting, j.options.StartTimeout, j.events)
+		var hostCtx context.Context
+		hostCtx, h.hangUp = context.WithCancel(ctx)
+		go h.run(hostCtx, starting, j.options.StartTimeout, j.events)
 	}
 	if j.options.Timeout > 0 {
 		j.after(j.options.Timeout, j.timedOut)
 	}
 
 	j.loopUntil(signals, func() bool { return j.gone == len(j.hosts) })
+	j.judgeRecovery()
 	j.flush(signals)
 	if err := j.output.closeFiles(); err != nil {
 		j.outputFailed(err)
@@ -154,7 +161,9 @@ func (j *job) after(wait time.Duration, f func()) {
 
 func (j *job) broadcast(order any) {
 	for _, h := range j.hosts {
-		h.send(order)
+		if !h.lost {
+			h.send(order)
+		}
 	}
 }
 

@@ -43,6 +43,7 @@ type Options struct {
 	Stats     bool
 	StatsJSON string
 
+	KeepGoing                                     bool
 	Timeout, StartTimeout, InitTimeout, KillAfter time.Duration
 
 	Help, Version bool
@@ -97,10 +98,11 @@ func (o *Options) Flags() *flag.FlagSet {
 	f.StringVar(&o.OutputDir, "output-dir", "", "write each rank's output to files in `DIR`")
 	f.BoolVar(&o.Stats, "stats", false, "print each rank's links and counters at the end")
 	f.StringVar(&o.StatsJSON, "stats-json", "", "write the same to `FILE` as JSON")
-	define("timeout", "end the job after this `TIME`, and say what each rank waits for", duration(&o.Timeout))
-	define("start-timeout", "give up on a host that has not answered in this `TIME` (default 20s)", duration(&o.StartTimeout))
-	define("init-timeout", "give up on a rank that keeps the others waiting in Init for this `TIME` (default 1m)", duration(&o.InitTimeout))
-	define("kill-after", "kill ranks that outlive a forwarded signal by this `TIME` (default 5s)", duration(&o.KillAfter))
+	f.BoolVar(&o.KeepGoing, "keep-going", false, "when a rank fails, tell the others and let them recover")
+	define("timeout", "end the job after this `TIME`, and say what each rank waits for", agent.Duration(&o.Timeout))
+	define("start-timeout", "give up on a host that has not answered in this `TIME` (default 20s)", agent.Duration(&o.StartTimeout))
+	define("init-timeout", "give up on a rank that keeps the others waiting in Init for this `TIME` (default 1m)", agent.Duration(&o.InitTimeout))
+	define("kill-after", "kill ranks that outlive a forwarded signal by this `TIME` (default 5s)", agent.Duration(&o.KillAfter))
 
 	define("lab", "run on `H` throw-away hosts within this machine", count(&o.Lab.Hosts, lab.MaxHosts))
 	define("lab-rails", "give each lab host `N` interfaces", count(&o.Lab.Rails, lab.MaxRails))
@@ -175,19 +177,6 @@ func percent(target *float64) func(string) error {
 		*target, err = strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
 		if err != nil || math.IsNaN(*target) || *target < 0 || *target > 100 {
 			return errors.New("want a percentage from 0 to 100")
-		}
-		return nil
-	}
-}
-
-// duration takes a bare number for seconds, as mpirun does.
-func duration(target *time.Duration) func(string) error {
-	return func(text string) (err error) {
-		if _, err := strconv.ParseFloat(text, 64); err == nil {
-			text += "s"
-		}
-		if *target, err = time.ParseDuration(text); err != nil || *target <= 0 {
-			return errors.New("want seconds, or a time such as 90s or 1h30m")
 		}
 		return nil
 	}

@@ -66,7 +66,10 @@ func (j *job) plan() error {
 			h.runHere()
 		default:
 			h.runThrough(shell, j.user, command)
-			h.plan.Programs, h.plan.User = remote, nil
+			h.plan.Programs, h.plan.User, h.plan.Reach = remote, nil, shepherd.BySSH
+			if shell[0] == srun {
+				h.plan.Reach = shepherd.BySlurm
+			}
 		}
 		j.hosts, before = append(j.hosts, h), before+counts[number]
 	}

@@ -23,6 +23,9 @@ type rank struct {
 	joined, left, exited bool
 	stats                *agent.Stats
 	answer               string // to the timeout's question
+	asked                bool   // whether it is reading its links
+	failure              string // why it is out of a job that goes on
+	announced            bool
 }
 
 func (j *job) rankJoined(number int) {
@@ -66,10 +69,15 @@ func (j *job) awaitInit(joined int, waited time.Duration) {
 func (j *job) rankExited(exit shepherd.Exited) {
 	r := j.ranks[exit.Rank]
 	switch status, cause := describeExit(exit); {
+	case r.failure != "":
 	case status != 0 && r.left:
 		// The others are past Finalize too and need nothing of it. They may be saving results.
 		j.blame(status, j.nameOf(exit.Rank)+" "+cause)
+		if j.survives() { // Or they may open another session.
+			j.expel(exit.Rank, cause)
+		}
 	case status != 0:
+		j.erred = j.erred || status <= statusSignal // A wrapper reports a signal as a status too.
 		j.rankFailed(exit.Rank, status, cause)
 	case r.joined && !r.left:
 		j.rankFailed(exit.Rank, StatusEarlyExit, "exited without calling Finalize")
@@ -94,11 +102,6 @@ func (j *job) rankVanished(number int) {
 	if r := j.ranks[number]; r.joined && !r.left && !r.exited {
 		j.rankFailed(number, StatusEarlyExit, "ended without calling Finalize, inside a wrapper that is still running")
 	}
-}
-
-// rankFailed is where the death of a rank that others depend on ends the job.
-func (j *job) rankFailed(number, status int, cause string) {
-	j.fail(status, j.nameOf(number)+" "+cause)
 }
 
 func describeExit(exit shepherd.Exited) (status int, cause string) {

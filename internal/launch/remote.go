@@ -23,9 +23,10 @@ const copyRequest = "xmpi-send-copy"
 //go:embed bootstrap.sh
 var bootstrap string
 
-// defaultSSH never prompts, since many hosts would prompt at once, and notices a dead host within
-// a minute.
-var defaultSSH = []string{"ssh", "-T", "-x", "-o", "BatchMode=yes", "-o", "ServerAliveInterval=15", "-o", "ServerAliveCountMax=3"}
+const srun = "srun"
+
+// defaultSSH never prompts, since many hosts would prompt at once.
+var defaultSSH = []string{"ssh", "-T", "-x", "-o", "BatchMode=yes"}
 
 // remoteShell returns the command that runs one more argument in a shell on a host, or nil if the
 // host is this machine.
@@ -34,7 +35,7 @@ func (j *job) remoteShell(where hostfile.Host, here string) []string {
 	switch {
 	case allocated && j.options.SSH == nil:
 		return []string{
-			"srun", "--nodes=1", "--ntasks=1", "--ntasks-per-node=1", "--nodelist=" + where.Name, "--overlap", "--whole",
+			srun, "--nodes=1", "--ntasks=1", "--ntasks-per-node=1", "--nodelist=" + where.Name, "--overlap", "--whole",
 			"--cpu-bind=none", "--mpi=none", "--unbuffered", "--quiet", "--job-name=xmpi-agent", "sh", "-c",
 		}
 	case where.Name == here && where.User == "":

@@ -21,22 +21,24 @@ type Observer interface {
 
 // Server serves the ranks of one host. Its owner carries barriers between hosts.
 type Server struct {
-	size, local int
-	observer    Observer
+	size     int
+	observer Observer
 
 	mu      sync.Mutex
 	values  map[string]string
 	fresh   map[string]string // put since the last barrier
-	waiting []io.Writer       // the ranks in the barrier
+	living  map[int]bool      // the ranks that a barrier waits for
+	waiting map[int]io.Writer // those of them that are in it
+	fenced  bool              // the observer has been told of this barrier
 }
 
 // NewServer returns the server of one host. hosts holds the number of each rank's host.
 func NewServer(hosts []int, host int, observer Observer) *Server {
-	s := &Server{size: len(hosts), observer: observer, fresh: map[string]string{}}
+	s := &Server{size: len(hosts), observer: observer, fresh: map[string]string{}, living: map[int]bool{}, waiting: map[int]io.Writer{}}
 	s.values = map[string]string{mappingKey: formatMapping(hosts)}
-	for _, h := range hosts {
+	for rank, h := range hosts {
 		if h == host {
-			s.local++
+			s.living[rank] = true
 		}
 	}
 	return s
@@ -52,7 +54,7 @@ func (s *Server) Serve(conn io.ReadWriter, rank, program int) error {
 			return err
 		}
 		if request["cmd"] == "barrier_in" {
-			s.enter(conn)
+			s.enter(rank, conn)
 			continue
 		}
 		response, err := s.answer(request, rank, program)
@@ -72,19 +74,35 @@ func (s *Server) Release(values map[string]string) {
 	s.mu.Lock()
 	maps.Copy(s.values, values)
 	waiting := s.waiting
-	s.waiting = nil
+	s.waiting, s.fenced = map[int]io.Writer{}, false
 	s.mu.Unlock()
 	for _, conn := range waiting {
 		_, _ = io.WriteString(conn, "cmd=barrier_out\n") // A rank that has gone is reported by its exit.
 	}
 }
 
-func (s *Server) enter(conn io.Writer) {
+// Remove takes a dead rank out of this barrier and all later ones.
+func (s *Server) Remove(rank int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.waiting = append(s.waiting, conn); len(s.waiting) == s.local {
+	delete(s.living, rank)
+	delete(s.waiting, rank)
+	s.checkBarrier()
+}
+
+func (s *Server) enter(rank int, conn io.Writer) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.living[rank] {
+		s.waiting[rank] = conn
+		s.checkBarrier()
+	}
+}
+
+func (s *Server) checkBarrier() {
+	if !s.fenced && len(s.waiting) > 0 && len(s.waiting) == len(s.living) {
 		s.observer.Fenced(s.fresh)
-		s.fresh = map[string]string{}
+		s.fresh, s.fenced = map[string]string{}, true
 	}
 }
 

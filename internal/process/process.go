@@ -22,6 +22,7 @@ const ThresholdsVariable = "XMPI_THRESHOLDS"
 type Process struct {
 	Job       *boot.Job
 	Engine    *core.Engine
+	Engines   *Engines
 	Place     *coll.Place
 	Windows   *rma.Site
 	Recovery  *recovery.Service
@@ -50,6 +51,11 @@ var Join = sync.OnceValues(func() (*Process, error) {
 	p.Windows = rma.NewSite(engine, job.Hosts, job.Segments())
 	p.Recovery = recovery.New(engine)
 	job.OnQuery(p.describe)
+	p.Engines = newEngines()
+	p.Engines.Add(engine)
+	if err := job.Watch(p.Engines); err != nil {
+		return nil, fmt.Errorf("xmpi: %w", err)
+	}
 	return p, nil
 })
 

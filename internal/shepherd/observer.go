@@ -4,10 +4,14 @@ import (
 	"time"
 
 	"github.com/xmpi-go/xmpi/internal/agent"
+	"github.com/xmpi-go/xmpi/internal/stall"
 )
 
 // relay passes on what the PMI server and the agent observe.
-type relay struct{ launcher *Stream }
+type relay struct {
+	launcher *Stream
+	vanished chan int
+}
 
 func (r relay) Joined(rank int) { r.launcher.Send(Joined{rank}) }
 
@@ -25,6 +29,10 @@ func (r relay) Reported(rank int, stats agent.Stats) { r.launcher.Send(Reported{
 
 func (r relay) Failed(rank int, failure agent.Failure) { r.launcher.Send(Failed{rank, failure}) }
 
+func (r relay) Ready() { r.launcher.Send(Ready{}) }
+
+func (r relay) Stalled(rank int, lanes []stall.Lane) { r.launcher.Send(Stalled{rank, lanes}) }
+
 func (r relay) Disconnected(rank int) {
-	time.AfterFunc(wrapperGrace, func() { r.launcher.Send(Vanished{rank}) })
+	time.AfterFunc(wrapperGrace, func() { r.vanished <- rank })
 }

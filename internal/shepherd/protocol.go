@@ -8,6 +8,7 @@ import (
 
 	"github.com/xmpi-go/xmpi/internal/agent"
 	"github.com/xmpi-go/xmpi/internal/proc"
+	"github.com/xmpi-go/xmpi/internal/stall"
 )
 
 // Greeting is the line that a shepherd prints, followed by its version, before its first message.
@@ -25,6 +26,7 @@ type (
 		Options  agent.Options
 		User     *proc.User // to run the ranks as
 		Bind     string
+		Reach    Reach
 		// Before and Sharing count the ranks on this machine: those of earlier hosts, and all.
 		Before, Sharing int
 	}
@@ -38,6 +40,12 @@ type (
 	Signal struct{ Signal syscall.Signal }
 	// Ask makes every rank say what it is waiting for.
 	Ask struct{}
+	// Attend has a rank read its links. Attended follows, unless the rank is stopped.
+	Attend struct{ Rank int }
+	// Kill puts a rank out of a job that goes on. Killed follows.
+	Kill struct{ Rank int }
+	// Announce tells the survivors.
+	Announce struct{ Casualties []agent.Casualty }
 	// Finish kills what is left of the job. Swept follows, and then the rest of the output.
 	Finish struct{}
 )
@@ -82,8 +90,21 @@ type (
 		Rank int
 		Text string
 	}
-	// Pulse means nothing. Sending it is how a host's TCP finds out that the launcher is cut off,
-	// while a launcher that is only suspended has its kernel acknowledge it.
+	// Ready says that a rank is through Init.
+	Ready struct{}
+	// Stalled is a rank's report for the stall.Ledger.
+	Stalled struct {
+		Rank  int
+		Lanes []stall.Lane
+	}
+	// Attended follows Attend.
+	Attended struct {
+		Rank     int
+		Answered bool
+	}
+	// Killed follows Kill.
+	Killed struct{ Rank int }
+	// Pulse goes both ways once a beat, between the launcher and a remote host.
 	Pulse struct{}
 	// Swept says that no process of the job is left on the host.
 	Swept struct{}
@@ -93,9 +114,9 @@ type (
 
 func init() {
 	for _, message := range []any{
-		Plan{}, Release{}, Input{}, Taken{}, Signal{}, Ask{}, Finish{},
+		Plan{}, Release{}, Input{}, Taken{}, Signal{}, Ask{}, Attend{}, Kill{}, Announce{}, Finish{},
 		Joined{}, Left{}, Fenced{}, Output{}, InputTaken{}, Notice{}, Reported{}, Failed{}, Exited{}, Vanished{},
-		Answer{}, Pulse{}, Swept{}, Done{},
+		Answer{}, Ready{}, Stalled{}, Attended{}, Killed{}, Pulse{}, Swept{}, Done{},
 	} {
 		gob.Register(message)
 	}
@@ -109,6 +130,16 @@ const InputWindow = 4
 const (
 	BindNone   = "none"
 	BindSingle = "hwthread" // one CPU of that share
+)
+
+// Reach is how the launcher gets to a host.
+type Reach int
+
+// The values of Plan.Reach.
+const (
+	Locally Reach = iota // by a pipe, which cannot be cut
+	BySSH
+	BySlurm
 )
 
 // Program is one command of a job, run by the ranks from First until the next program's.

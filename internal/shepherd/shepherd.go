@@ -22,25 +22,26 @@ import (
 )
 
 const (
-	pulseInterval = 5 * time.Second
 	// wrapperGrace is how long a rank's wrapper has to pass on how the rank ended.
-	wrapperGrace = time.Second
+	wrapperGrace = 500 * time.Millisecond
 	// filterGrace is how long a rank's children, such as a tee, have to finish its output.
 	filterGrace = 250 * time.Millisecond
 )
 
-// shepherd belongs to the goroutine that runs its loop, but for launcher, pmi and agent.
+// shepherd belongs to the goroutine that runs its loop, but for launcher, lease, pmi and agent.
 type shepherd struct {
 	launcher *Stream
 	plan     Plan
+	lease    lease
 	pmi      *pmi.Server
 	agent    *agent.Agent
 
-	running map[int]int // the rank of each process that has not been reaped
-	input   chan []byte
-	taken   map[Source]chan struct{}
-	pumps   sync.WaitGroup
-	oom     oomWatch
+	running  map[int]int // the rank of each process that has not been reaped
+	vanished chan int
+	input    chan []byte
+	taken    map[Source]chan struct{}
+	pumps    sync.WaitGroup
+	oom      oomWatch
 }
 
 // Run serves one job.
@@ -53,8 +54,11 @@ func Run() error {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	fmt.Printf("\n%s%s\n", Greeting, version.String())
 
-	s := &shepherd{launcher: NewStream(os.Stdin, os.Stdout), running: map[int]int{}, taken: map[Source]chan struct{}{}}
+	s := &shepherd{launcher: NewStream(os.Stdin, os.Stdout), running: map[int]int{}, vanished: make(chan int), taken: map[Source]chan struct{}{}}
 	first, err := s.launcher.Receive()
+	for first == (Pulse{}) { // Other hosts have yet to answer.
+		first, err = s.launcher.Receive()
+	}
 	if err != nil {
 		return nil // The launcher gave up before the start.
 	}
@@ -63,6 +67,10 @@ func Run() error {
 		return fmt.Errorf("the launcher sent %T in place of a plan", first)
 	}
 	defer s.sweep()
+	if s.plan.Reach != Locally {
+		go s.lease.enforce(&s.plan)
+		go s.pulse()
+	}
 	children := make(chan os.Signal, 1)
 	signal.Notify(children, syscall.SIGCHLD)
 	if err := s.start(); err != nil {
@@ -77,7 +85,9 @@ func (s *shepherd) loop(children <-chan os.Signal) {
 	go func() {
 		defer close(orders)
 		for order, err := s.launcher.Receive(); err == nil; order, err = s.launcher.Receive() {
-			orders <- order
+			if s.lease.renew(order); order != (Pulse{}) {
+				orders <- order
+			}
 		}
 	}()
 	drained := make(chan struct{})
@@ -88,16 +98,18 @@ func (s *shepherd) loop(children <-chan os.Signal) {
 
 	var quiet, done <-chan struct{}
 	var lastCall <-chan time.Time
-	for sample, pulse := time.Tick(time.Second), time.Tick(pulseInterval); ; {
+	for sample := time.Tick(time.Second); ; {
 		select {
 		case <-children:
 			proc.Reap(s.reaped)
 			continue
+		case rank := <-s.vanished:
+			if _, unwrapped := s.running[s.agent.PID(rank)]; !unwrapped { // else its exit will say more
+				s.launcher.Send(Vanished{rank})
+			}
+			continue
 		case <-sample:
 			s.oom.sample()
-			continue
-		case <-pulse:
-			s.launcher.Send(Pulse{})
 			continue
 		case order, ok := <-orders:
 			if !ok {
@@ -118,6 +130,12 @@ func (s *shepherd) loop(children <-chan os.Signal) {
 		s.sweep()
 		s.launcher.Send(Swept{})
 		quiet, lastCall, done = nil, nil, drained
+	}
+}
+
+func (s *shepherd) pulse() {
+	for range time.Tick(s.plan.Options.PeerTimeout.Beat()) {
+		s.launcher.Send(Pulse{})
 	}
 }
 
@@ -144,15 +162,45 @@ func (s *shepherd) obey(order any) {
 		for _, rank := range s.running {
 			go s.ask(rank)
 		}
+	case Attend:
+		go s.attend(order.Rank)
+	case Kill:
+		s.kill(order.Rank)
+	case Announce:
+		s.agent.Announce(order.Casualties)
 	}
 }
 
 func (s *shepherd) signal(signal syscall.Signal) {
 	for pid := range s.running {
-		if unix.Kill(-pid, signal) != nil { // The rank has left its group.
-			_ = unix.Kill(pid, signal)
+		signalGroup(pid, signal)
+	}
+}
+
+func signalGroup(pid int, signal syscall.Signal) {
+	if unix.Kill(-pid, signal) != nil { // The rank has left its group.
+		_ = unix.Kill(pid, signal)
+	}
+}
+
+func (s *shepherd) kill(rank int) {
+	for pid, other := range s.running {
+		if other == rank {
+			signalGroup(pid, syscall.SIGKILL)
 		}
 	}
+	s.agent.Kill(rank)
+	s.pmi.Remove(rank)
+	s.launcher.Send(Killed{rank})
+}
+
+func (s *shepherd) attend(rank int) {
+	answered := false
+	if conn := s.agent.Conn(rank); conn != nil {
+		_, err := agent.Attend.Call(conn, rpc.None{})
+		answered = err == nil
+	}
+	s.launcher.Send(Attended{rank, answered})
 }
 
 func (s *shepherd) ask(rank int) {

@@ -22,12 +22,12 @@ func (s *shepherd) start() error {
 	config := agent.Config{
 		Setup: agent.Setup{Options: s.plan.Options, Self: fmt.Sprintf("/proc/%d/exe", os.Getpid())},
 		Name:  s.plan.Name, UID: os.Getuid(), Crowded: s.plan.Sharing > cpu.Usable(len(cores)),
-		PMI: map[int]*os.File{}, Observer: relay{s.launcher},
+		PMI: map[int]*os.File{}, Observer: relay{s.launcher, s.vanished},
 	}
 	if s.plan.User != nil {
 		config.UID = s.plan.User.UID
 	}
-	s.pmi = pmi.NewServer(s.plan.Hosts, s.plan.Host, relay{s.launcher})
+	s.pmi = pmi.NewServer(s.plan.Hosts, s.plan.Host, relay{s.launcher, s.vanished})
 	var sockets []*os.File
 	for rank, host := range s.plan.Hosts {
 		if host != s.plan.Host {

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"testing"
+	"time"
+
+	"github.com/cilium/ebpf/link"
+	"github.com/stretchr/testify/require"
+	"github.com/vishvananda/netlink"
+
+	"github.com/xmpi-go/xmpi/internal/lab"
+)
+
+func TestTheNetworkChangesUnderAJob(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	for name, native := range map[string]bool{"generic": false, "native": true} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t, lab.Config{Native: native})
+			// The kernel takes half a minute by default to doubt an address that nobody announces.
+			s.shell(0, "ip ntable change name arp_cache dev eth0 base_reachable 500 delay_probe 100 retrans 100")
+			j := s.run("--ppn 2 --link xdp --xdp-mode "+name, worker, "load").working(4)
+
+			s.shell(1, "ip link set eth0 down")
+			time.Sleep(3 * time.Second)
+			s.shell(1, "ip link set eth0 up")
+			j.goesOn()
+
+			s.shell(1, "ip link set eth0 address 02:00:00:00:77:01")
+			j.goesOn()
+
+			for _, queues := range []string{"rx 2 tx 2", "rx 4 tx 4"} {
+				s.shell(1, "ethtool -L eth0 "+queues)
+				j.goesOn()
+			}
+
+			s.detachXDP(1)
+			require.NotContains(t, s.shell(1, "ip link"), "xdp")
+			require.Empty(t, j.goesOn().finishes(4).err.String())
+		})
+	}
+}
+
+// detachXDP does what "bpftool link detach" would.
+func (s *site) detachXDP(host int) {
+	var device netlink.Link
+	require.NoError(s.t, s.Hosts[host].Do(func() (err error) {
+		device, err = netlink.LinkByName("eth0")
+		return err
+	}))
+	var links link.Iterator
+	defer links.Close()
+	for links.Next() {
+		if info, err := links.Link.Info(); err == nil && uint32(info.Program) == device.Attrs().Xdp.ProgId {
+			require.NoError(s.t, links.Link.Detach())
+		}
+	}
+	require.NoError(s.t, links.Err())
+}

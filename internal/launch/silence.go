@@ -1,0 +1,103 @@
+package launch
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/xmpi-go/xmpi/internal/shepherd"
+	"github.com/xmpi-go/xmpi/internal/stall"
+)
+
+// hostPair is two hosts' numbers, the lower first.
+type hostPair [2]int
+
+// paths is what the launcher knows of the network between the ranks.
+type paths struct {
+	ledger *stall.Ledger
+	warned map[hostPair]time.Time // when the user was last told
+}
+
+// rankStalled weighs a rank's report, and asks the other ends whether they are there to answer.
+func (j *job) rankStalled(sender int, lanes []stall.Lane) {
+	matters := func(number int) bool { r := j.ranks[number]; return !r.exited && r.failure == "" }
+	for _, f := range j.ledger.Report(sender, lanes) {
+		switch {
+		case !matters(sender) || !matters(f.Rank) || j.stopping:
+		case f.Verdict == stall.Warn:
+			j.warnOfPath(sender, f.Lane)
+		default:
+			j.pathFailed(sender, f.Lane)
+		}
+	}
+	for _, lane := range lanes {
+		if r := &j.ranks[lane.Rank]; !r.asked && matters(lane.Rank) {
+			r.asked = true
+			j.hostOf(lane.Rank).send(shepherd.Attend{Rank: lane.Rank})
+		}
+	}
+}
+
+func (j *job) rankAttended(m shepherd.Attended) {
+	if j.ranks[m.Rank].asked = false; m.Answered {
+		j.ledger.Answered(m.Rank)
+	}
+}
+
+func (j *job) describePath(sender int, lane stall.Lane, silence time.Duration) string {
+	return fmt.Sprintf("the path between %s and %s (%s) has delivered nothing for %v", j.nameOf(sender), j.nameOf(lane.Rank), lane, silence)
+}
+
+// warnOfPath speaks once for all the ranks of two hosts.
+func (j *job) warnOfPath(sender int, lane stall.Lane) {
+	timeout, a, b := j.options.PeerTimeout, j.layout.hostOf[sender], j.layout.hostOf[lane.Rank]
+	if pair := (hostPair{min(a, b), max(a, b)}); time.Since(j.warned[pair]) > timeout.Limit() {
+		j.warned[pair] = time.Now()
+		j.output.say(j.describePath(sender, lane, timeout.Warning()))
+	}
+}
+
+// pathFailed ends the job, or gives up one end of the path: that whose host has had trouble with
+// more others, so that one broken host cannot take the rest with it.
+func (j *job) pathFailed(sender int, lane stall.Lane) {
+	cause := j.describePath(sender, lane, j.options.PeerTimeout.Limit()) + " (--peer-timeout)"
+	if !j.survives() {
+		j.fail(StatusLostHost, cause)
+		return
+	}
+	troubles := map[int]int{}
+	for pair := range j.warned {
+		troubles[pair[0]]++
+		troubles[pair[1]]++
+	}
+	loser, a, b := lane.Rank, j.layout.hostOf[sender], j.layout.hostOf[lane.Rank]
+	if troubles[a] > troubles[b] || troubles[a] == troubles[b] && a > b {
+		loser = sender
+	}
+	j.rankFailed(loser, StatusLostHost, "was given up: "+cause)
+}
+
+// listenToHosts runs once a beat, and gives up the remote hosts whose pulses have stopped.
+func (j *job) listenToHosts() {
+	timeout := j.options.PeerTimeout
+	// Slurm suspends a job by stopping it on all its nodes, which need not include the launcher's.
+	awake := j.firstHost(func(h *host) bool { return h.heard }) != nil
+	for _, h := range j.hosts {
+		heard := h.heard
+		if h.heard = false; heard {
+			h.silence = 0
+		}
+		if heard || h.gone || h.lost || h.plan.Reach == shepherd.Locally || h.plan.Reach == shepherd.BySlurm && !awake {
+			continue
+		}
+		switch timeout.Extend(&h.silence) {
+		case stall.Warn:
+			j.output.say(fmt.Sprintf("the path between this host and %s has delivered nothing for %v", h.name, timeout.Warning()))
+		case stall.Fail:
+			j.hostLost(h, fmt.Errorf("no word from it for %v (--peer-timeout)", timeout.Limit()))
+			h.hangUp()
+		}
+	}
+	if !j.finishing {
+		j.after(timeout.Beat(), j.listenToHosts)
+	}
+}
