@@ -71,7 +71,10 @@ func (e *Engine) poll(ctx context.Context, until Condition) {
 			e.wakeParked()
 		}
 		if e.woke || e.wanted.Load() > 0 {
-			e.stepAside()
+			// Those who had the lock meanwhile saw no sleeper to wake.
+			if e.stepAside(); holds(until) || e.closed {
+				return
+			}
 		}
 		if worked {
 			idleSince = proto.Never
