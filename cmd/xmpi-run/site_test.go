@@ -56,7 +56,7 @@ func (j *job) working(ranks int) *job {
 // goesOn waits for more rounds than can have been under way, and for every size of message.
 func (j *job) goesOn() *job {
 	j.t.Helper()
-	return j.awaitOutput("round", strings.Count(j.out.String(), "round")+10)
+	return j.awaitOutput("round", strings.Count(j.out.String(), "round")+9)
 }
 
 // finishes tells the workers to stop, and checks that so many do, in good order.

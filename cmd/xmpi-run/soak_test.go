@@ -31,7 +31,9 @@ var resident = regexp.MustCompile(`VmRSS:\s+(\d+)`)
 
 func usageOf(t *testing.T, pids []int) (u usage) {
 	for _, pid := range pids {
-		kibibytes, err := strconv.Atoi(resident.FindStringSubmatch(readFile(t, fmt.Sprint("/proc/", pid), "status"))[1])
+		match := resident.FindStringSubmatch(readFile(t, fmt.Sprint("/proc/", pid), "status"))
+		require.NotEmpty(t, match, "process %d has ended", pid)
+		kibibytes, err := strconv.Atoi(match[1])
 		require.NoError(t, err)
 		descriptors, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
 		require.NoError(t, err)
@@ -40,11 +42,11 @@ func usageOf(t *testing.T, pids []int) (u usage) {
 	return u
 }
 
-// medianUsage samples for a while, and for at least one whole cycle of the load.
+// medianUsage samples for a while.
 func (j *job) medianUsage(period time.Duration) usage {
 	var kibibytes, descriptors []int
-	pids, rounds := j.processes(""), strings.Count(j.out.String(), "round")
-	for start := time.Now(); time.Since(start) < period || strings.Count(j.out.String(), "round") < rounds+18; time.Sleep(period / 20) {
+	pids := j.processes("")
+	for start := time.Now(); time.Since(start) < period; time.Sleep(period / 20) {
 		u := usageOf(j.t, pids)
 		kibibytes, descriptors = append(kibibytes, u.kibibytes), append(descriptors, u.descriptors)
 	}
@@ -61,7 +63,7 @@ func TestSoakUnderLoss(t *testing.T) {
 	require.NoError(t, err)
 	j := xmpiRun(t, "--lab 2 -n 4 --lab-loss 5 --link xdp --stats", worker, "-pause", min(length/1000, 50*time.Millisecond).String(), "load")
 	j.longer = length
-	j.working(4)
+	j.working(4).awaitOutput("round", 17) // by when every size of message has been sent twice
 	var quarters []usage
 	for quarter := range 4 {
 		quarters = append(quarters, j.medianUsage(length/4))

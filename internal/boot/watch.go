@@ -1,7 +1,6 @@
 package boot
 
 import (
-	"fmt"
 	"os"
 	"time"
 
@@ -22,9 +21,9 @@ type Engines interface {
 }
 
 // Watch joins a rank's engines to the failure detector. It costs nothing while all is well.
-func (j *Job) Watch(engines Engines) error {
+func (j *Job) Watch(engines Engines) {
 	if j.agent == nil {
-		return nil
+		return
 	}
 	agent.Attend.Handle(j.agent, func(rpc.None) (rpc.None, error) {
 		engines.Attend(0)
@@ -32,11 +31,11 @@ func (j *Job) Watch(engines Engines) error {
 	})
 	timeout, err := agent.Watch.Call(j.agent, rpc.None{})
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrLauncher, err)
+		j.orphaned()
+		return
 	}
 	go j.awaitCasualties(engines)
 	go j.reportStalls(engines, timeout.Beat())
-	return nil
 }
 
 func (j *Job) awaitCasualties(engines Engines) {

@@ -53,9 +53,7 @@ var Join = sync.OnceValues(func() (*Process, error) {
 	job.OnQuery(p.describe)
 	p.Engines = newEngines()
 	p.Engines.Add(engine)
-	if err := job.Watch(p.Engines); err != nil {
-		return nil, fmt.Errorf("xmpi: %w", err)
-	}
+	job.Watch(p.Engines)
 	return p, nil
 })
 

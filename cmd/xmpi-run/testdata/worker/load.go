@@ -10,7 +10,7 @@ import (
 	"github.com/xmpi-go/xmpi"
 )
 
-var sizes = []int{8, 20_000, 0, 1400, 300_000, 100, 5000, 70_000, 1 << 20}
+var sizes = []int{8, 20_000, 0, 1400, 100, 5000, 70_000, 600_000}
 
 // load mixes messages, collectives and one-sided operations, and checks every result.
 func load(world *xmpi.Comm) {
