@@ -43,7 +43,8 @@ func newSite(t *testing.T, config lab.Config) *site {
 // run returns a job with a rank on each host, unless options say otherwise.
 func (s *site) run(options string, command ...string) *job {
 	j := xmpiRun(s.t, "-H "+s.hosts[1:]+" "+options+" --ssh", append([]string{"sh " + filepath.Join(s.dir, "ssh")}, command...)...)
-	j.starter = s.Hosts[0].Start
+	// In a session of its own like its hosts', it gets as much of a busy machine as they do.
+	j.starter, j.SysProcAttr = s.Hosts[0].Start, &syscall.SysProcAttr{Setsid: true}
 	return j
 }
 

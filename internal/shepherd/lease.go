@@ -1,6 +1,7 @@
 package shepherd
 
 import (
+	"fmt"
 	"net/netip"
 	"os"
 	"strconv"
@@ -42,6 +43,7 @@ func (l *lease) enforce(plan *Plan) {
 			silence = 0
 		}
 		if silence >= term && l.cutOff(plan.Reach, term/2) {
+			fmt.Fprintln(os.Stderr, "it ended its ranks, having had no word from the launcher (--peer-timeout)")
 			os.Exit(agent.StatusLost)
 		}
 	}
