@@ -1230,6 +1230,8 @@ func serveOpcreate(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.OpCreate(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.OP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1303,6 +1305,8 @@ func serveGroupunion(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.GroupUnion(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.GROUP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1314,6 +1318,8 @@ func serveGroupintersection(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.GroupIntersection(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.GROUP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1325,6 +1331,8 @@ func serveGroupdifference(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.GroupDifference(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.GROUP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1336,6 +1344,8 @@ func serveGroupincl(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r3, err := c.GroupIncl(a0, a1, a2); c.ok(err) {
 			a3.set(0, r3)
+		} else {
+			a3.set(0, mpi.GROUP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1347,6 +1357,8 @@ func serveGroupexcl(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r3, err := c.GroupExcl(a0, a1, a2); c.ok(err) {
 			a3.set(0, r3)
+		} else {
+			a3.set(0, mpi.GROUP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1358,6 +1370,8 @@ func serveGrouprangeincl(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r3, err := c.GroupRangeIncl(a0, a1, a2); c.ok(err) {
 			a3.set(0, r3)
+		} else {
+			a3.set(0, mpi.GROUP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1369,6 +1383,8 @@ func serveGrouprangeexcl(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r3, err := c.GroupRangeExcl(a0, a1, a2); c.ok(err) {
 			a3.set(0, r3)
+		} else {
+			a3.set(0, mpi.GROUP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1411,6 +1427,8 @@ func serveCommgroup(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.CommGroup(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.GROUP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1433,6 +1451,8 @@ func serveCommdup(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.CommDup(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1444,6 +1464,8 @@ func serveCommdupwithinfo(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.CommDupWithInfo(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1456,6 +1478,9 @@ func serveCommidup(f *function, args *Arguments) (*object, error) {
 		if r1, r2, err := c.CommIdup(a0); c.ok(err) {
 			a1.set(0, r1)
 			a2.set(0, r2)
+		} else {
+			a1.set(0, mpi.COMM_NULL)
+			a2.set(0, mpi.REQUEST_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1468,6 +1493,9 @@ func serveCommidupwithinfo(f *function, args *Arguments) (*object, error) {
 		if r2, r3, err := c.CommIdupWithInfo(a0, a1); c.ok(err) {
 			a2.set(0, r2)
 			a3.set(0, r3)
+		} else {
+			a2.set(0, mpi.COMM_NULL)
+			a3.set(0, mpi.REQUEST_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1479,6 +1507,8 @@ func serveCommcreate(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.CommCreate(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1490,6 +1520,8 @@ func serveCommcreategroup(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r3, err := c.CommCreateGroup(a0, a1, a2); c.ok(err) {
 			a3.set(0, r3)
+		} else {
+			a3.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1501,6 +1533,8 @@ func serveCommcreatefromgroup(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r4, err := c.CommCreateFromGroup(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1512,6 +1546,8 @@ func serveCommsplit(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r3, err := c.CommSplit(a0, a1, a2); c.ok(err) {
 			a3.set(0, r3)
+		} else {
+			a3.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1523,6 +1559,8 @@ func serveCommsplittype(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r4, err := c.CommSplitType(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1552,6 +1590,8 @@ func serveCommgetparent(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r0, err := c.CommGetParent(); c.ok(err) {
 			a0.set(0, r0)
+		} else {
+			a0.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1572,6 +1612,8 @@ func serveCommgetinfo(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.CommGetInfo(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.INFO_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1605,6 +1647,8 @@ func serveCommremotegroup(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.CommRemoteGroup(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.GROUP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1616,6 +1660,8 @@ func serveIntercommcreate(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r5, err := c.IntercommCreate(a0, a1, a2, a3, a4); c.ok(err) {
 			a5.set(0, r5)
+		} else {
+			a5.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1627,6 +1673,8 @@ func serveIntercommcreatefromgroups(f *function, args *Arguments) (*object, erro
 	if c.err == nil {
 		if r7, err := c.IntercommCreateFromGroups(a0, a1, a2, a3, a4, a5, a6); c.ok(err) {
 			a7.set(0, r7)
+		} else {
+			a7.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1638,6 +1686,8 @@ func serveIntercommmerge(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.IntercommMerge(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1669,6 +1719,8 @@ func serveCartcreate(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r5, err := c.CartCreate(a0, a1, a2, a3, a4); c.ok(err) {
 			a5.set(0, r5)
+		} else {
+			a5.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1680,6 +1732,8 @@ func serveCartsub(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.CartSub(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1754,6 +1808,8 @@ func serveGraphcreate(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r5, err := c.GraphCreate(a0, a1, a2, a3, a4); c.ok(err) {
 			a5.set(0, r5)
+		} else {
+			a5.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1817,6 +1873,8 @@ func serveDistgraphcreate(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r8, err := c.DistGraphCreate(a0, a1, a2, a3, a4, a5, a6, a7); c.ok(err) {
 			a8.set(0, r8)
+		} else {
+			a8.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1828,6 +1886,8 @@ func serveDistgraphcreateadjacent(f *function, args *Arguments) (*object, error)
 	if c.err == nil {
 		if r9, err := c.DistGraphCreateAdjacent(a0, a1, a2, a3, a4, a5, a6, a7, a8); c.ok(err) {
 			a9.set(0, r9)
+		} else {
+			a9.set(0, mpi.COMM_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1861,6 +1921,8 @@ func serveTypecontiguous(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.TypeContiguous(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1872,6 +1934,8 @@ func serveTypevector(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r4, err := c.TypeVector(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1883,6 +1947,8 @@ func serveTypecreatehvector(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r4, err := c.TypeCreateHvector(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1894,6 +1960,8 @@ func serveTypeindexed(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r4, err := c.TypeIndexed(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1905,6 +1973,8 @@ func serveTypecreatehindexed(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r4, err := c.TypeCreateHindexed(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1916,6 +1986,8 @@ func serveTypecreateindexedblock(f *function, args *Arguments) (*object, error) 
 	if c.err == nil {
 		if r4, err := c.TypeCreateIndexedBlock(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1927,6 +1999,8 @@ func serveTypecreatehindexedblock(f *function, args *Arguments) (*object, error)
 	if c.err == nil {
 		if r4, err := c.TypeCreateHindexedBlock(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1938,6 +2012,8 @@ func serveTypecreatestruct(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r4, err := c.TypeCreateStruct(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1949,6 +2025,8 @@ func serveTypecreatesubarray(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r6, err := c.TypeCreateSubarray(a0, a1, a2, a3, a4, a5); c.ok(err) {
 			a6.set(0, r6)
+		} else {
+			a6.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1960,6 +2038,8 @@ func serveTypecreatedarray(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r9, err := c.TypeCreateDarray(a0, a1, a2, a3, a4, a5, a6, a7, a8); c.ok(err) {
 			a9.set(0, r9)
+		} else {
+			a9.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1971,6 +2051,8 @@ func serveTypecreateresized(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r3, err := c.TypeCreateResized(a0, a1, a2); c.ok(err) {
 			a3.set(0, r3)
+		} else {
+			a3.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1982,6 +2064,8 @@ func serveTypedup(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.TypeDup(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -1993,6 +2077,8 @@ func serveTypecreatef90integer(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.TypeCreateF90Integer(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2004,6 +2090,8 @@ func serveTypecreatef90real(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.TypeCreateF90Real(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2015,6 +2103,8 @@ func serveTypecreatef90complex(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.TypeCreateF90Complex(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2026,6 +2116,8 @@ func serveTypematchsize(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.TypeMatchSize(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2037,6 +2129,8 @@ func serveTypegetvalueindex(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.TypeGetValueIndex(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2241,6 +2335,8 @@ func serveTypehvector(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r4, err := c.TypeCreateHvector(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2252,6 +2348,8 @@ func serveTypehindexed(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r4, err := c.TypeCreateHindexed(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2263,6 +2361,8 @@ func serveTypestruct(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r4, err := c.TypeCreateStruct(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.DATATYPE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2422,6 +2522,8 @@ func serveGethwresourceinfo(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r0, err := c.GetHwResourceInfo(); c.ok(err) {
 			a0.set(0, r0)
+		} else {
+			a0.set(0, mpi.INFO_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2463,6 +2565,8 @@ func serveAbigetinfo(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r0, err := c.AbiGetInfo(); c.ok(err) {
 			a0.set(0, r0)
+		} else {
+			a0.set(0, mpi.INFO_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2474,6 +2578,8 @@ func serveAbigetfortraninfo(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r0, err := c.AbiGetFortranInfo(); c.ok(err) {
 			a0.set(0, r0)
+		} else {
+			a0.set(0, mpi.INFO_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2496,6 +2602,8 @@ func serveSessioninit(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.SessionInit(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.SESSION_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2516,6 +2624,8 @@ func serveSessiongetinfo(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.SessionGetInfo(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.INFO_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2547,6 +2657,8 @@ func serveSessiongetpsetinfo(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.SessionGetPsetInfo(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.INFO_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2558,6 +2670,8 @@ func serveGroupfromsessionpset(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.GroupFromSessionPset(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.GROUP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2569,6 +2683,8 @@ func serveInfocreate(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r0, err := c.InfoCreate(); c.ok(err) {
 			a0.set(0, r0)
+		} else {
+			a0.set(0, mpi.INFO_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2580,6 +2696,8 @@ func serveInfocreateenv(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.InfoCreateEnv(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.INFO_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2591,6 +2709,8 @@ func serveInfodup(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.InfoDup(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.INFO_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2771,6 +2891,8 @@ func serveCommcreateerrhandler(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.CreateErrhandler(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2791,6 +2913,8 @@ func serveCommgeterrhandler(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.GetErrhandler(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2811,6 +2935,8 @@ func serveWincreateerrhandler(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.CreateErrhandler(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2831,6 +2957,8 @@ func serveWingeterrhandler(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.GetErrhandler(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2851,6 +2979,8 @@ func serveSessioncreateerrhandler(f *function, args *Arguments) (*object, error)
 	if c.err == nil {
 		if r1, err := c.CreateErrhandler(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2871,6 +3001,8 @@ func serveSessiongeterrhandler(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.GetErrhandler(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2891,6 +3023,8 @@ func serveFilecreateerrhandler(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.CreateErrhandler(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2911,6 +3045,8 @@ func serveFilegeterrhandler(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.FileGetErrhandler(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2931,6 +3067,8 @@ func serveErrhandlercreate(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.CreateErrhandler(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -2951,6 +3089,8 @@ func serveErrhandlerget(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.GetErrhandler(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3052,6 +3192,8 @@ func serveMprobe(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r3, err := c.Mprobe(a0, a1, a2, a4); c.ok(err) {
 			a3.set(0, r3)
+		} else {
+			a3.set(0, mpi.MESSAGE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3064,6 +3206,8 @@ func serveImprobe(f *function, args *Arguments) (*object, error) {
 		if r3, r4, err := c.Improbe(a0, a1, a2, a5); c.ok(err) {
 			a3.set(0, fromBool(r3))
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.MESSAGE_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3229,6 +3373,8 @@ func serveGrequeststart(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r4, err := c.GrequestStart(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.REQUEST_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3408,6 +3554,8 @@ func serveBufferiflush(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r0, err := c.BufferIflush(); c.ok(err) {
 			a0.set(0, r0)
+		} else {
+			a0.set(0, mpi.REQUEST_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3448,6 +3596,8 @@ func serveCommiflushbuffer(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.CommIflushBuffer(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.REQUEST_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3488,6 +3638,8 @@ func serveSessioniflushbuffer(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.SessionIflushBuffer(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.REQUEST_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3649,6 +3801,8 @@ func serveMPIXOpcreatex(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r4, err := c.OpCreateX(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.OP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3660,6 +3814,8 @@ func serveMPIXCommcreateerrhandlerx(f *function, args *Arguments) (*object, erro
 	if c.err == nil {
 		if r3, err := c.CreateErrhandlerX(a0, a1, a2); c.ok(err) {
 			a3.set(0, r3)
+		} else {
+			a3.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3671,6 +3827,8 @@ func serveMPIXWincreateerrhandlerx(f *function, args *Arguments) (*object, error
 	if c.err == nil {
 		if r3, err := c.CreateErrhandlerX(a0, a1, a2); c.ok(err) {
 			a3.set(0, r3)
+		} else {
+			a3.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3682,6 +3840,8 @@ func serveMPIXFilecreateerrhandlerx(f *function, args *Arguments) (*object, erro
 	if c.err == nil {
 		if r3, err := c.CreateErrhandlerX(a0, a1, a2); c.ok(err) {
 			a3.set(0, r3)
+		} else {
+			a3.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3693,6 +3853,8 @@ func serveMPIXSessioncreateerrhandlerx(f *function, args *Arguments) (*object, e
 	if c.err == nil {
 		if r3, err := c.CreateErrhandlerX(a0, a1, a2); c.ok(err) {
 			a3.set(0, r3)
+		} else {
+			a3.set(0, mpi.ERRHANDLER_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3704,6 +3866,8 @@ func serveWincreate(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r5, err := c.WinCreate(a0, a1, a2, a3, a4); c.ok(err) {
 			a5.set(0, r5)
+		} else {
+			a5.set(0, mpi.WIN_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3715,6 +3879,8 @@ func serveWinallocate(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r5, err := c.WinAllocate(a0, a1, a2, a3, a4); c.ok(err) {
 			a5.set(0, r5)
+		} else {
+			a5.set(0, mpi.WIN_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3726,6 +3892,8 @@ func serveWinallocateshared(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r5, err := c.WinAllocateShared(a0, a1, a2, a3, a4); c.ok(err) {
 			a5.set(0, r5)
+		} else {
+			a5.set(0, mpi.WIN_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3737,6 +3905,8 @@ func serveWincreatedynamic(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r2, err := c.WinCreateDynamic(a0, a1); c.ok(err) {
 			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.WIN_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3787,6 +3957,8 @@ func serveWingetgroup(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.WinGetGroup(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.GROUP_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3807,6 +3979,8 @@ func serveWingetinfo(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r1, err := c.WinGetInfo(a0); c.ok(err) {
 			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.INFO_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3854,6 +4028,8 @@ func serveRput(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r8, err := c.Rput(a0, a3, a7); c.ok(err) {
 			a8.set(0, r8)
+		} else {
+			a8.set(0, mpi.REQUEST_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3865,6 +4041,8 @@ func serveRget(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r8, err := c.Rget(a0, a3, a7); c.ok(err) {
 			a8.set(0, r8)
+		} else {
+			a8.set(0, mpi.REQUEST_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3876,6 +4054,8 @@ func serveRaccumulate(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r9, err := c.Raccumulate(a0, a3, a7, a8); c.ok(err) {
 			a9.set(0, r9)
+		} else {
+			a9.set(0, mpi.REQUEST_NULL)
 		}
 	}
 	return c.owner, c.err
@@ -3887,6 +4067,8 @@ func serveRgetaccumulate(f *function, args *Arguments) (*object, error) {
 	if c.err == nil {
 		if r12, err := c.RgetAccumulate(a0, a3, a6, a10, a11); c.ok(err) {
 			a12.set(0, r12)
+		} else {
+			a12.set(0, mpi.REQUEST_NULL)
 		}
 	}
 	return c.owner, c.err

@@ -26,7 +26,7 @@ func server(r *abi.Row) string {
 // stores the results.
 func glue(r *abi.Row) string {
 	var variables, readers, arguments, results []string
-	var stores string
+	var stores, nulls string
 	for i, p := range r.Parameters {
 		if p.Grouped && p.Group == "" {
 			continue
@@ -43,6 +43,9 @@ func glue(r *abi.Row) string {
 			result = convert + "(" + result + ")"
 		}
 		stores += fmt.Sprintf("%s.set(0, %s)\n", variable, result)
+		if p.IsHandle() {
+			nulls += fmt.Sprintf("%s.set(0, mpi.%s_NULL)\n", variable, strings.ToUpper(strings.TrimPrefix(p.Type(false), "MPI_")))
+		}
 	}
 	var body string
 	if len(variables) > 0 {
@@ -54,6 +57,9 @@ func glue(r *abi.Row) string {
 	call := fmt.Sprintf("c.%s(%s)", r.Method, strings.Join(arguments, ", "))
 	if len(results) == 0 {
 		return body + "if c.err == nil {\nc.ok(" + call + ")\n}"
+	}
+	if nulls != "" {
+		stores += "} else {\n" + nulls
 	}
 	return body + fmt.Sprintf("if c.err == nil {\nif %s, err := %s; c.ok(err) {\n%s}\n}", strings.Join(results, ", "), call, stores)
 }

@@ -1,0 +1,40 @@
+package clib
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Each program checks one chapter of MPI by itself.
+func TestChapters(t *testing.T) {
+	for _, chapter := range []string{"messages", "datatypes", "collectives", "communicators", "windows", "environment"} {
+		for abi, flag := range map[string]string{"mpich": "-UMPI_ABI", "standard": "-mpi-abi"} {
+			t.Run(chapter+"/"+abi, func(t *testing.T) {
+				program := xmpicc(t, chapter+".c", flag, "-pthread")
+				require.Equal(t, passed, run(t, job(t, "--lab 2 -n 3", program)...))
+			})
+		}
+	}
+}
+
+func TestProgramsBuiltAgainstMPICH(t *testing.T) {
+	for name, build := range map[string]func(*testing.T) string{
+		"C": func(t *testing.T) string { return againstMPICH(t, "cc", "messages.c", "-lmpi", "-pthread") },
+		"C, standard ABI": func(t *testing.T) string {
+			return againstMPICH(t, "cc", "messages.c", "-DMPI_ABI", "-lmpi_abi", "-pthread")
+		},
+		"C++": func(t *testing.T) string { return againstMPICH(t, "c++", "bindings.cc", "-lmpicxx", "-lmpi") },
+		"Fortran": func(t *testing.T) string {
+			return againstMPICH(t, mpich(t, "bin/gfortran"), "bindings.f90", "-lmpifort", "-lmpi")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			require.Equal(t, passed, run(t, job(t, "--lab 2 -n 3", build(t))...))
+		})
+	}
+}
+
+func TestMpi4py(t *testing.T) {
+	require.Equal(t, passed, run(t, job(t, "--lab 2 -n 3", mpich(t, "bin/python"), "testdata/objects.py")...))
+}

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(finds_mpi C CXX)
+find_package(MPI REQUIRED)
+add_executable(collectives collectives.c)
+target_link_libraries(collectives MPI::MPI_C)

@@ -1,0 +1,33 @@
+/* Rank 0 ends in the way that the argument names, while the other waits. */
+#include <signal.h>
+#include <unistd.h>
+
+#include "check.h"
+
+static void on_crash(int number)
+{
+    static const char text[] = "the program's own handler\n";
+    _exit(write(2, text, sizeof text - 1) > 0 ? 9 : 1);
+}
+
+int main(int argc, char **argv)
+{
+    MPI_File file;
+    signal(SIGSEGV, on_crash);
+    begin(MPI_THREAD_SINGLE);
+    if (rank == 0) {
+        printf("last words\n");
+        if (!strcmp(argv[1], "exit"))
+            exit(7);
+        if (!strcmp(argv[1], "crash"))
+            *(volatile char *)argv[argc] = 0;
+        if (!strcmp(argv[1], "abort"))
+            MPI_Abort(WORLD, 5);
+        if (!strcmp(argv[1], "unsupported"))
+            MPI_File_open(MPI_COMM_SELF, "x", MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
+        if (!strcmp(argv[1], "bad rank"))
+            MPI_Send(NULL, 0, MPI_INT, 99, 0, WORLD);
+    }
+    MPI_Barrier(WORLD);
+    return end();
+}

@@ -1,0 +1,101 @@
+#include <setjmp.h>
+
+#include "check.h"
+
+static char deleted[8];
+
+static int note(MPI_Comm comm, int key, void *value, void *state)
+{
+    int finalized;
+    MPI_Finalized(&finalized);
+    CHECK(!finalized);
+    strcat(deleted, value);
+    return MPI_SUCCESS;
+}
+
+static int refuse(MPI_Comm comm, int key, void *state, void *in, void *out, int *flag) { return MPI_ERR_NAME; }
+
+static void attributes(void)
+{
+    int first, second, refusing, flag, *limit;
+    char *value;
+    MPI_Comm dup;
+    MPI_Comm_get_attr(WORLD, MPI_TAG_UB, &limit, &flag);
+    CHECK(flag && *limit == 2147483647);
+
+    MPI_Comm_create_keyval(MPI_COMM_DUP_FN, note, &first, NULL);
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, note, &second, NULL);
+    MPI_Comm_set_attr(MPI_COMM_SELF, first, "a");
+    MPI_Comm_set_attr(MPI_COMM_SELF, second, "b");
+    MPI_Comm_dup(MPI_COMM_SELF, &dup);
+    MPI_Comm_get_attr(dup, second, &value, &flag);
+    CHECK(!flag);
+    MPI_Comm_free_keyval(&first);
+    MPI_Comm_free(&dup);
+    CHECK(first == MPI_KEYVAL_INVALID && !strcmp(deleted, "a"));
+
+    MPI_Comm_create_keyval(refuse, MPI_COMM_NULL_DELETE_FN, &refusing, NULL);
+    MPI_Comm_set_attr(WORLD, refusing, (void *)1);
+    dup = WORLD;
+    CHECK(MPI_Comm_dup(WORLD, &dup) == MPI_ERR_NAME && dup == MPI_COMM_NULL);
+    MPI_Comm_delete_attr(WORLD, refusing);
+    CHECK(class_of(MPI_Type_set_attr(MPI_INT, refusing, NULL)) == MPI_ERR_KEYVAL);
+}
+
+static jmp_buf recovery;
+
+static void jump(MPI_Comm *comm, int *code, ...)
+{
+    CHECK(*comm == WORLD);
+    longjmp(recovery, *code);
+}
+
+static void errors(void)
+{
+    char text[MPI_MAX_ERROR_STRING];
+    int class, code, length, flag, *last;
+    MPI_File file;
+    code = MPI_File_open(WORLD, "x", MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
+    MPI_Error_string(code, text, &length);
+    CHECK(class_of(code) == MPI_ERR_UNSUPPORTED_OPERATION && strstr(text, "MPI_File_open"));
+    CHECK(class_of(MPI_T_init_thread(MPI_THREAD_SINGLE, &flag)) == MPI_ERR_UNSUPPORTED_OPERATION);
+
+    MPI_Add_error_class(&class);
+    MPI_Add_error_code(class, &code);
+    MPI_Add_error_string(code, "mine");
+    MPI_Error_string(code, text, &length);
+    MPI_Comm_get_attr(WORLD, MPI_LASTUSEDCODE, &last, &flag);
+    CHECK(class_of(code) == class && !strcmp(text, "mine") && length == 4 && *last == class);
+
+    MPI_Errhandler handler;
+    MPI_Comm_create_errhandler(jump, &handler);
+    MPI_Comm_set_errhandler(WORLD, handler);
+    MPI_Errhandler_free(&handler);
+    if (!(code = setjmp(recovery)))
+        MPI_Send(NULL, 0, MPI_INT, size, 0, WORLD);
+    CHECK(class_of(code) == MPI_ERR_RANK);
+}
+
+static void info_before_init(void)
+{
+    MPI_Info info;
+    char value[4];
+    int length = sizeof value, flag;
+    MPI_Info_create(&info);
+    MPI_Info_set(info, "key", "a long value");
+    MPI_Info_get_string(info, "key", &length, value, &flag);
+    CHECK(flag && length == 13 && !strcmp(value, "a l"));
+    CHECK(MPI_Info_fromint(MPI_Info_toint(info)) == info);
+    MPI_Info_free(&info);
+}
+
+int main(void)
+{
+    info_before_init();
+    begin(MPI_THREAD_FUNNELED);
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    attributes();
+    errors();
+    end();
+    CHECK(!strcmp(deleted, "aba"));
+}
