@@ -39,6 +39,13 @@ func Rows() (all []*Row) {
 
 func prefixed(name string) bool { return strings.HasPrefix(name, "MPI") }
 
+func symbol(name string) string {
+	if prefixed(name) {
+		return name
+	}
+	return "MPI_" + name
+}
+
 func camelCase(name string) (camel string) {
 	parts := strings.Split(name, "_")
 	if prefixed(name) {
@@ -70,9 +77,7 @@ func Functions() (all []Function) {
 // Functions returns the row's forms.
 func (r *Row) Functions() (all []Function) {
 	add := func(name, form string, parameters []Parameter, more ...string) {
-		if !prefixed(name) {
-			name = "MPI_" + name
-		}
+		name = symbol(name)
 		f := Function{r, name, form, r.Has("L"), slices.Concat(parameters, parseParameters(more))}
 		if all = append(all, f); r.Has("c") {
 			f.Symbol, f.Large = name+"_c", true

@@ -42,18 +42,17 @@ func (p Parameter) IsHandle() bool {
 	return slices.ContainsFunc(Handles, func(h Handle) bool { return h.Type == p.Types[0] })
 }
 
-// Declaration returns the parameter as a header has it.
+// Declaration returns the parameter as a header has it. An array is a pointer there, or GCC would
+// warn of markers such as MPI_UNWEIGHTED.
 func (p Parameter) Declaration(large bool) string {
 	cType := p.Type(large)
 	switch {
 	case p.Name == "...":
 		return p.Name
-	case p.Passing == Result || p.Passing == Pointer:
-		cType += "*"
 	case p.Passing == ConstArray:
-		return "const " + cType + " " + p.Name + "[]"
-	case p.Passing == Array:
-		return cType + " " + p.Name + "[]"
+		cType = "const " + cType + "*"
+	case p.Passing != Value:
+		cType += "*"
 	}
 	base := strings.TrimRight(cType, "*")
 	return base + " " + cType[len(base):] + p.Name

@@ -43,11 +43,14 @@ func rows(pattern string) iter.Seq2[string, []string] {
 
 // Constant is a row of the constants.
 type Constant struct {
-	Name   string // without MPI_
+	Name   string // as in the table
 	Type   string
 	Values [2]string // by ABI; empty where it has none
 	Note   string
 }
+
+// Symbol returns the constant's name in C.
+func (c Constant) Symbol() string { return symbol(c.Name) }
 
 // Constants returns every constant.
 func Constants() (constants []Constant) {

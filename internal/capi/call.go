@@ -100,7 +100,12 @@ func (c *call) data(i int) data { return data{c.address(i), c.args[i+1], c.args[
 
 func (c *call) buffer(i int) xmpi.Buffer { return c.check(c.data(i)) }
 
-func (c *call) check(d data) xmpi.Buffer { return c.elements(d.at, d.count, c.committed(d.handle)) }
+func (c *call) check(d data) xmpi.Buffer {
+	if d.count == 0 && d.handle == mpi.DATATYPE_NULL {
+		return xmpi.Buffer{}
+	}
+	return c.elements(d.at, d.count, c.committed(d.handle))
+}
 
 // elements returns the buffer of count elements at an address. t may be nil after an error.
 func (c *call) elements(a address, count int, t *dtype) xmpi.Buffer {

@@ -5,298 +5,301 @@ package capi
 import "github.com/xmpi-go/xmpi/internal/datatype"
 
 type constants struct {
-	SUCCESS                    int
-	ERR_BUFFER                 int
-	ERR_COUNT                  int
-	ERR_TYPE                   int
-	ERR_TAG                    int
-	ERR_COMM                   int
-	ERR_RANK                   int
-	ERR_REQUEST                int
-	ERR_ROOT                   int
-	ERR_GROUP                  int
-	ERR_OP                     int
-	ERR_TOPOLOGY               int
-	ERR_DIMS                   int
-	ERR_ARG                    int
-	ERR_UNKNOWN                int
-	ERR_TRUNCATE               int
-	ERR_OTHER                  int
-	ERR_INTERN                 int
-	ERR_PENDING                int
-	ERR_IN_STATUS              int
-	ERR_ACCESS                 int
-	ERR_AMODE                  int
-	ERR_ASSERT                 int
-	ERR_BAD_FILE               int
-	ERR_BASE                   int
-	ERR_CONVERSION             int
-	ERR_DISP                   int
-	ERR_DUP_DATAREP            int
-	ERR_FILE_EXISTS            int
-	ERR_FILE_IN_USE            int
-	ERR_FILE                   int
-	ERR_INFO_KEY               int
-	ERR_INFO_NOKEY             int
-	ERR_INFO_VALUE             int
-	ERR_INFO                   int
-	ERR_IO                     int
-	ERR_KEYVAL                 int
-	ERR_LOCKTYPE               int
-	ERR_NAME                   int
-	ERR_NO_MEM                 int
-	ERR_NOT_SAME               int
-	ERR_NO_SPACE               int
-	ERR_NO_SUCH_FILE           int
-	ERR_PORT                   int
-	ERR_QUOTA                  int
-	ERR_READ_ONLY              int
-	ERR_RMA_ATTACH             int
-	ERR_RMA_CONFLICT           int
-	ERR_RMA_RANGE              int
-	ERR_RMA_SHARED             int
-	ERR_RMA_SYNC               int
-	ERR_SERVICE                int
-	ERR_SIZE                   int
-	ERR_SPAWN                  int
-	ERR_UNSUPPORTED_DATAREP    int
-	ERR_UNSUPPORTED_OPERATION  int
-	ERR_WIN                    int
-	ERR_RMA_FLAVOR             int
-	ERR_PROC_ABORTED           int
-	ERR_VALUE_TOO_LARGE        int
-	ERR_SESSION                int
-	ERR_ERRHANDLER             int
-	ERR_ABI                    int
-	ERR_LASTCODE               int
-	OP_NULL                    int
-	SUM                        int
-	MIN                        int
-	MAX                        int
-	PROD                       int
-	BAND                       int
-	BOR                        int
-	BXOR                       int
-	LAND                       int
-	LOR                        int
-	LXOR                       int
-	MINLOC                     int
-	MAXLOC                     int
-	REPLACE                    int
-	NO_OP                      int
-	COMM_NULL                  int
-	COMM_WORLD                 int
-	COMM_SELF                  int
-	GROUP_NULL                 int
-	GROUP_EMPTY                int
-	WIN_NULL                   int
-	FILE_NULL                  int
-	SESSION_NULL               int
-	MESSAGE_NULL               int
-	MESSAGE_NO_PROC            int
-	INFO_NULL                  int
-	INFO_ENV                   int
-	ERRHANDLER_NULL            int
-	ERRORS_ARE_FATAL           int
-	ERRORS_ABORT               int
-	ERRORS_RETURN              int
-	REQUEST_NULL               int
-	BOTTOM                     int
-	IN_PLACE                   int
-	BUFFER_AUTOMATIC           int
-	ARGV_NULL                  int
-	ARGVS_NULL                 int
-	ERRCODES_IGNORE            int
-	STATUS_IGNORE              int
-	STATUSES_IGNORE            int
-	DISPLACEMENT_CURRENT       int
-	NULL_COPY_FN               int
-	NULL_DELETE_FN             int
-	COMM_NULL_COPY_FN          int
-	COMM_NULL_DELETE_FN        int
-	TYPE_NULL_COPY_FN          int
-	TYPE_NULL_DELETE_FN        int
-	WIN_NULL_COPY_FN           int
-	WIN_NULL_DELETE_FN         int
-	CONVERSION_FN_NULL         int
-	CONVERSION_FN_NULL_C       int
-	F_STATUS_SIZE              int
-	F_SOURCE                   int
-	F_TAG                      int
-	F_ERROR                    int
-	MODE_APPEND                int
-	MODE_CREATE                int
-	MODE_DELETE_ON_CLOSE       int
-	MODE_EXCL                  int
-	MODE_RDONLY                int
-	MODE_RDWR                  int
-	MODE_SEQUENTIAL            int
-	MODE_UNIQUE_OPEN           int
-	MODE_WRONLY                int
-	MODE_NOCHECK               int
-	MODE_NOPRECEDE             int
-	MODE_NOPUT                 int
-	MODE_NOSTORE               int
-	MODE_NOSUCCEED             int
-	ANY_SOURCE                 int
-	ANY_TAG                    int
-	PROC_NULL                  int
-	ROOT                       int
-	UNDEFINED                  int
-	THREAD_SINGLE              int
-	THREAD_FUNNELED            int
-	THREAD_SERIALIZED          int
-	THREAD_MULTIPLE            int
-	ORDER_C                    int
-	ORDER_FORTRAN              int
-	DISTRIBUTE_NONE            int
-	DISTRIBUTE_BLOCK           int
-	DISTRIBUTE_CYCLIC          int
-	DISTRIBUTE_DFLT_DARG       int
-	COMBINER_NAMED             int
-	COMBINER_DUP               int
-	COMBINER_CONTIGUOUS        int
-	COMBINER_VECTOR            int
-	COMBINER_HVECTOR           int
-	COMBINER_INDEXED           int
-	COMBINER_HINDEXED          int
-	COMBINER_INDEXED_BLOCK     int
-	COMBINER_HINDEXED_BLOCK    int
-	COMBINER_STRUCT            int
-	COMBINER_SUBARRAY          int
-	COMBINER_DARRAY            int
-	COMBINER_F90_REAL          int
-	COMBINER_F90_COMPLEX       int
-	COMBINER_F90_INTEGER       int
-	COMBINER_RESIZED           int
-	COMBINER_VALUE_INDEX       int
-	TYPECLASS_INTEGER          int
-	TYPECLASS_REAL             int
-	TYPECLASS_COMPLEX          int
-	IDENT                      int
-	CONGRUENT                  int
-	SIMILAR                    int
-	UNEQUAL                    int
-	CART                       int
-	GRAPH                      int
-	DIST_GRAPH                 int
-	COMM_TYPE_SHARED           int
-	COMM_TYPE_HW_UNGUIDED      int
-	COMM_TYPE_HW_GUIDED        int
-	COMM_TYPE_RESOURCE_GUIDED  int
-	LOCK_EXCLUSIVE             int
-	LOCK_SHARED                int
-	WIN_FLAVOR_CREATE          int
-	WIN_FLAVOR_ALLOCATE        int
-	WIN_FLAVOR_DYNAMIC         int
-	WIN_FLAVOR_SHARED          int
-	WIN_UNIFIED                int
-	WIN_SEPARATE               int
-	SEEK_CUR                   int
-	SEEK_END                   int
-	SEEK_SET                   int
-	KEYVAL_INVALID             int
-	TAG_UB                     int
-	IO                         int
-	HOST                       int
-	WTIME_IS_GLOBAL            int
-	APPNUM                     int
-	LASTUSEDCODE               int
-	UNIVERSE_SIZE              int
-	WIN_BASE                   int
-	WIN_DISP_UNIT              int
-	WIN_SIZE                   int
-	WIN_CREATE_FLAVOR          int
-	WIN_MODEL                  int
-	MAX_DATAREP_STRING         int
-	MAX_ERROR_STRING           int
-	MAX_INFO_KEY               int
-	MAX_INFO_VAL               int
-	MAX_LIBRARY_VERSION_STRING int
-	MAX_OBJECT_NAME            int
-	MAX_PORT_NAME              int
-	MAX_PROCESSOR_NAME         int
-	MAX_STRINGTAG_LEN          int
-	MAX_PSET_NAME_LEN          int
-	BSEND_OVERHEAD             int
-	COMBINER_HVECTOR_INTEGER   int
-	COMBINER_HINDEXED_INTEGER  int
-	COMBINER_STRUCT_INTEGER    int
-	DATATYPE_NULL              int
-	AINT                       int
-	COUNT                      int
-	OFFSET                     int
-	PACKED                     int
-	SHORT                      int
-	INT                        int
-	LONG                       int
-	LONG_LONG_INT              int
-	UNSIGNED_SHORT             int
-	UNSIGNED                   int
-	UNSIGNED_LONG              int
-	UNSIGNED_LONG_LONG         int
-	FLOAT                      int
-	C_FLOAT_COMPLEX            int
-	CXX_FLOAT_COMPLEX          int
-	DOUBLE                     int
-	C_DOUBLE_COMPLEX           int
-	CXX_DOUBLE_COMPLEX         int
-	LOGICAL                    int
-	INTEGER                    int
-	REAL                       int
-	COMPLEX                    int
-	DOUBLE_PRECISION           int
-	DOUBLE_COMPLEX             int
-	CHARACTER                  int
-	LONG_DOUBLE                int
-	C_LONG_DOUBLE_COMPLEX      int
-	CXX_LONG_DOUBLE_COMPLEX    int
-	FLOAT_INT                  int
-	DOUBLE_INT                 int
-	LONG_INT                   int
-	TWO_INT                    int
-	SHORT_INT                  int
-	LONG_DOUBLE_INT            int
-	TWO_REAL                   int
-	TWO_DOUBLE_PRECISION       int
-	TWO_INTEGER                int
-	C_BOOL                     int
-	CXX_BOOL                   int
-	WCHAR                      int
-	INT8_T                     int
-	UINT8_T                    int
-	CHAR                       int
-	SIGNED_CHAR                int
-	UNSIGNED_CHAR              int
-	BYTE                       int
-	INT16_T                    int
-	UINT16_T                   int
-	INT32_T                    int
-	UINT32_T                   int
-	INT64_T                    int
-	UINT64_T                   int
-	LOGICAL1                   int
-	INTEGER1                   int
-	LOGICAL2                   int
-	INTEGER2                   int
-	REAL2                      int
-	LOGICAL4                   int
-	INTEGER4                   int
-	REAL4                      int
-	COMPLEX4                   int
-	LOGICAL8                   int
-	INTEGER8                   int
-	REAL8                      int
-	COMPLEX8                   int
-	LOGICAL16                  int
-	INTEGER16                  int
-	REAL16                     int
-	COMPLEX16                  int
-	COMPLEX32                  int
-	LB                         int
-	UB                         int
-	LONG_LONG                  int
-	C_COMPLEX                  int
+	SUCCESS                      int
+	ERR_BUFFER                   int
+	ERR_COUNT                    int
+	ERR_TYPE                     int
+	ERR_TAG                      int
+	ERR_COMM                     int
+	ERR_RANK                     int
+	ERR_REQUEST                  int
+	ERR_ROOT                     int
+	ERR_GROUP                    int
+	ERR_OP                       int
+	ERR_TOPOLOGY                 int
+	ERR_DIMS                     int
+	ERR_ARG                      int
+	ERR_UNKNOWN                  int
+	ERR_TRUNCATE                 int
+	ERR_OTHER                    int
+	ERR_INTERN                   int
+	ERR_PENDING                  int
+	ERR_IN_STATUS                int
+	ERR_ACCESS                   int
+	ERR_AMODE                    int
+	ERR_ASSERT                   int
+	ERR_BAD_FILE                 int
+	ERR_BASE                     int
+	ERR_CONVERSION               int
+	ERR_DISP                     int
+	ERR_DUP_DATAREP              int
+	ERR_FILE_EXISTS              int
+	ERR_FILE_IN_USE              int
+	ERR_FILE                     int
+	ERR_INFO_KEY                 int
+	ERR_INFO_NOKEY               int
+	ERR_INFO_VALUE               int
+	ERR_INFO                     int
+	ERR_IO                       int
+	ERR_KEYVAL                   int
+	ERR_LOCKTYPE                 int
+	ERR_NAME                     int
+	ERR_NO_MEM                   int
+	ERR_NOT_SAME                 int
+	ERR_NO_SPACE                 int
+	ERR_NO_SUCH_FILE             int
+	ERR_PORT                     int
+	ERR_QUOTA                    int
+	ERR_READ_ONLY                int
+	ERR_RMA_ATTACH               int
+	ERR_RMA_CONFLICT             int
+	ERR_RMA_RANGE                int
+	ERR_RMA_SHARED               int
+	ERR_RMA_SYNC                 int
+	ERR_SERVICE                  int
+	ERR_SIZE                     int
+	ERR_SPAWN                    int
+	ERR_UNSUPPORTED_DATAREP      int
+	ERR_UNSUPPORTED_OPERATION    int
+	ERR_WIN                      int
+	ERR_RMA_FLAVOR               int
+	ERR_PROC_ABORTED             int
+	ERR_VALUE_TOO_LARGE          int
+	ERR_SESSION                  int
+	ERR_ERRHANDLER               int
+	ERR_ABI                      int
+	ERR_LASTCODE                 int
+	MPIX_ERR_PROC_FAILED         int
+	MPIX_ERR_PROC_FAILED_PENDING int
+	MPIX_ERR_REVOKED             int
+	OP_NULL                      int
+	SUM                          int
+	MIN                          int
+	MAX                          int
+	PROD                         int
+	BAND                         int
+	BOR                          int
+	BXOR                         int
+	LAND                         int
+	LOR                          int
+	LXOR                         int
+	MINLOC                       int
+	MAXLOC                       int
+	REPLACE                      int
+	NO_OP                        int
+	COMM_NULL                    int
+	COMM_WORLD                   int
+	COMM_SELF                    int
+	GROUP_NULL                   int
+	GROUP_EMPTY                  int
+	WIN_NULL                     int
+	FILE_NULL                    int
+	SESSION_NULL                 int
+	MESSAGE_NULL                 int
+	MESSAGE_NO_PROC              int
+	INFO_NULL                    int
+	INFO_ENV                     int
+	ERRHANDLER_NULL              int
+	ERRORS_ARE_FATAL             int
+	ERRORS_ABORT                 int
+	ERRORS_RETURN                int
+	REQUEST_NULL                 int
+	BOTTOM                       int
+	IN_PLACE                     int
+	BUFFER_AUTOMATIC             int
+	ARGV_NULL                    int
+	ARGVS_NULL                   int
+	ERRCODES_IGNORE              int
+	STATUS_IGNORE                int
+	STATUSES_IGNORE              int
+	DISPLACEMENT_CURRENT         int
+	NULL_COPY_FN                 int
+	NULL_DELETE_FN               int
+	COMM_NULL_COPY_FN            int
+	COMM_NULL_DELETE_FN          int
+	TYPE_NULL_COPY_FN            int
+	TYPE_NULL_DELETE_FN          int
+	WIN_NULL_COPY_FN             int
+	WIN_NULL_DELETE_FN           int
+	CONVERSION_FN_NULL           int
+	CONVERSION_FN_NULL_C         int
+	F_STATUS_SIZE                int
+	F_SOURCE                     int
+	F_TAG                        int
+	F_ERROR                      int
+	MODE_APPEND                  int
+	MODE_CREATE                  int
+	MODE_DELETE_ON_CLOSE         int
+	MODE_EXCL                    int
+	MODE_RDONLY                  int
+	MODE_RDWR                    int
+	MODE_SEQUENTIAL              int
+	MODE_UNIQUE_OPEN             int
+	MODE_WRONLY                  int
+	MODE_NOCHECK                 int
+	MODE_NOPRECEDE               int
+	MODE_NOPUT                   int
+	MODE_NOSTORE                 int
+	MODE_NOSUCCEED               int
+	ANY_SOURCE                   int
+	ANY_TAG                      int
+	PROC_NULL                    int
+	ROOT                         int
+	UNDEFINED                    int
+	THREAD_SINGLE                int
+	THREAD_FUNNELED              int
+	THREAD_SERIALIZED            int
+	THREAD_MULTIPLE              int
+	ORDER_C                      int
+	ORDER_FORTRAN                int
+	DISTRIBUTE_NONE              int
+	DISTRIBUTE_BLOCK             int
+	DISTRIBUTE_CYCLIC            int
+	DISTRIBUTE_DFLT_DARG         int
+	COMBINER_NAMED               int
+	COMBINER_DUP                 int
+	COMBINER_CONTIGUOUS          int
+	COMBINER_VECTOR              int
+	COMBINER_HVECTOR             int
+	COMBINER_INDEXED             int
+	COMBINER_HINDEXED            int
+	COMBINER_INDEXED_BLOCK       int
+	COMBINER_HINDEXED_BLOCK      int
+	COMBINER_STRUCT              int
+	COMBINER_SUBARRAY            int
+	COMBINER_DARRAY              int
+	COMBINER_F90_REAL            int
+	COMBINER_F90_COMPLEX         int
+	COMBINER_F90_INTEGER         int
+	COMBINER_RESIZED             int
+	COMBINER_VALUE_INDEX         int
+	TYPECLASS_INTEGER            int
+	TYPECLASS_REAL               int
+	TYPECLASS_COMPLEX            int
+	IDENT                        int
+	CONGRUENT                    int
+	SIMILAR                      int
+	UNEQUAL                      int
+	CART                         int
+	GRAPH                        int
+	DIST_GRAPH                   int
+	COMM_TYPE_SHARED             int
+	COMM_TYPE_HW_UNGUIDED        int
+	COMM_TYPE_HW_GUIDED          int
+	COMM_TYPE_RESOURCE_GUIDED    int
+	LOCK_EXCLUSIVE               int
+	LOCK_SHARED                  int
+	WIN_FLAVOR_CREATE            int
+	WIN_FLAVOR_ALLOCATE          int
+	WIN_FLAVOR_DYNAMIC           int
+	WIN_FLAVOR_SHARED            int
+	WIN_UNIFIED                  int
+	WIN_SEPARATE                 int
+	SEEK_CUR                     int
+	SEEK_END                     int
+	SEEK_SET                     int
+	KEYVAL_INVALID               int
+	TAG_UB                       int
+	IO                           int
+	HOST                         int
+	WTIME_IS_GLOBAL              int
+	APPNUM                       int
+	LASTUSEDCODE                 int
+	UNIVERSE_SIZE                int
+	WIN_BASE                     int
+	WIN_DISP_UNIT                int
+	WIN_SIZE                     int
+	WIN_CREATE_FLAVOR            int
+	WIN_MODEL                    int
+	MAX_DATAREP_STRING           int
+	MAX_ERROR_STRING             int
+	MAX_INFO_KEY                 int
+	MAX_INFO_VAL                 int
+	MAX_LIBRARY_VERSION_STRING   int
+	MAX_OBJECT_NAME              int
+	MAX_PORT_NAME                int
+	MAX_PROCESSOR_NAME           int
+	MAX_STRINGTAG_LEN            int
+	MAX_PSET_NAME_LEN            int
+	BSEND_OVERHEAD               int
+	COMBINER_HVECTOR_INTEGER     int
+	COMBINER_HINDEXED_INTEGER    int
+	COMBINER_STRUCT_INTEGER      int
+	DATATYPE_NULL                int
+	AINT                         int
+	COUNT                        int
+	OFFSET                       int
+	PACKED                       int
+	SHORT                        int
+	INT                          int
+	LONG                         int
+	LONG_LONG_INT                int
+	UNSIGNED_SHORT               int
+	UNSIGNED                     int
+	UNSIGNED_LONG                int
+	UNSIGNED_LONG_LONG           int
+	FLOAT                        int
+	C_COMPLEX                    int
+	CXX_FLOAT_COMPLEX            int
+	DOUBLE                       int
+	C_DOUBLE_COMPLEX             int
+	CXX_DOUBLE_COMPLEX           int
+	LOGICAL                      int
+	INTEGER                      int
+	REAL                         int
+	COMPLEX                      int
+	DOUBLE_PRECISION             int
+	DOUBLE_COMPLEX               int
+	CHARACTER                    int
+	LONG_DOUBLE                  int
+	C_LONG_DOUBLE_COMPLEX        int
+	CXX_LONG_DOUBLE_COMPLEX      int
+	FLOAT_INT                    int
+	DOUBLE_INT                   int
+	LONG_INT                     int
+	TWO_INT                      int
+	SHORT_INT                    int
+	LONG_DOUBLE_INT              int
+	TWO_REAL                     int
+	TWO_DOUBLE_PRECISION         int
+	TWO_INTEGER                  int
+	C_BOOL                       int
+	CXX_BOOL                     int
+	WCHAR                        int
+	INT8_T                       int
+	UINT8_T                      int
+	CHAR                         int
+	SIGNED_CHAR                  int
+	UNSIGNED_CHAR                int
+	BYTE                         int
+	INT16_T                      int
+	UINT16_T                     int
+	INT32_T                      int
+	UINT32_T                     int
+	INT64_T                      int
+	UINT64_T                     int
+	LOGICAL1                     int
+	INTEGER1                     int
+	LOGICAL2                     int
+	INTEGER2                     int
+	REAL2                        int
+	LOGICAL4                     int
+	INTEGER4                     int
+	REAL4                        int
+	COMPLEX4                     int
+	LOGICAL8                     int
+	INTEGER8                     int
+	REAL8                        int
+	COMPLEX8                     int
+	LOGICAL16                    int
+	INTEGER16                    int
+	REAL16                       int
+	COMPLEX16                    int
+	COMPLEX32                    int
+	LB                           int
+	UB                           int
+	LONG_LONG                    int
+	C_FLOAT_COMPLEX              int
 }
 
 func (c *constants) load() {
@@ -364,6 +367,9 @@ func (c *constants) load() {
 	c.ERR_ERRHANDLER = pick(80, 61)
 	c.ERR_ABI = pick(81, 62)
 	c.ERR_LASTCODE = pick(0x3fffffff, 16383)
+	c.MPIX_ERR_PROC_FAILED = pick(101, absent)
+	c.MPIX_ERR_PROC_FAILED_PENDING = pick(102, absent)
+	c.MPIX_ERR_REVOKED = pick(103, absent)
 	c.OP_NULL = pick(0x18000000, 0x20)
 	c.SUM = pick(0x58000003, 0x21)
 	c.MIN = pick(0x58000002, 0x22)
@@ -531,7 +537,7 @@ func (c *constants) load() {
 	c.UNSIGNED_LONG = pick(0x4c000808, 0x20e)
 	c.UNSIGNED_LONG_LONG = pick(0x4c000819, 0x20f)
 	c.FLOAT = pick(0x4c00040a, 0x210)
-	c.C_FLOAT_COMPLEX = pick(0x4c000840, 0x212)
+	c.C_COMPLEX = pick(0x4c000840, 0x212)
 	c.CXX_FLOAT_COMPLEX = pick(0x4c000834, 0x213)
 	c.DOUBLE = pick(0x4c00080b, 0x214)
 	c.C_DOUBLE_COMPLEX = pick(0x4c001041, 0x216)
@@ -591,7 +597,7 @@ func (c *constants) load() {
 	c.LB = pick(0x4c000010, absent)
 	c.UB = pick(0x4c000011, absent)
 	c.LONG_LONG = pick(0x4c000809, 0x20b)
-	c.C_COMPLEX = pick(0x4c000840, 0x212)
+	c.C_FLOAT_COMPLEX = pick(0x4c000840, 0x212)
 }
 
 var namedTypes = []namedType{
@@ -608,7 +614,7 @@ var namedTypes = []namedType{
 	{name: "MPI_UNSIGNED_LONG", handle: &mpi.UNSIGNED_LONG, kind: datatype.Uint64},
 	{name: "MPI_UNSIGNED_LONG_LONG", handle: &mpi.UNSIGNED_LONG_LONG, kind: datatype.Uint64},
 	{name: "MPI_FLOAT", handle: &mpi.FLOAT, kind: datatype.Float32},
-	{name: "MPI_C_FLOAT_COMPLEX", handle: &mpi.C_FLOAT_COMPLEX, kind: datatype.Complex64},
+	{name: "MPI_C_COMPLEX", handle: &mpi.C_COMPLEX, kind: datatype.Complex64},
 	{name: "MPI_CXX_FLOAT_COMPLEX", handle: &mpi.CXX_FLOAT_COMPLEX, kind: datatype.Complex64},
 	{name: "MPI_DOUBLE", handle: &mpi.DOUBLE, kind: datatype.Float64},
 	{name: "MPI_C_DOUBLE_COMPLEX", handle: &mpi.C_DOUBLE_COMPLEX, kind: datatype.Complex128},
@@ -670,67 +676,70 @@ var namedTypes = []namedType{
 }
 
 var errorClasses = map[*int]string{
-	&mpi.SUCCESS:                   "no error",
-	&mpi.ERR_BUFFER:                "invalid buffer",
-	&mpi.ERR_COUNT:                 "invalid count",
-	&mpi.ERR_TYPE:                  "invalid datatype",
-	&mpi.ERR_TAG:                   "invalid tag",
-	&mpi.ERR_COMM:                  "invalid communicator",
-	&mpi.ERR_RANK:                  "invalid rank",
-	&mpi.ERR_REQUEST:               "invalid request",
-	&mpi.ERR_ROOT:                  "invalid root",
-	&mpi.ERR_GROUP:                 "invalid group",
-	&mpi.ERR_OP:                    "invalid operation",
-	&mpi.ERR_TOPOLOGY:              "invalid topology",
-	&mpi.ERR_DIMS:                  "invalid dimensions",
-	&mpi.ERR_ARG:                   "invalid argument",
-	&mpi.ERR_UNKNOWN:               "unknown error",
-	&mpi.ERR_TRUNCATE:              "message truncated",
-	&mpi.ERR_OTHER:                 "other error",
-	&mpi.ERR_INTERN:                "internal error",
-	&mpi.ERR_PENDING:               "request still pending",
-	&mpi.ERR_IN_STATUS:             "the statuses hold the errors",
-	&mpi.ERR_ACCESS:                "access denied",
-	&mpi.ERR_AMODE:                 "invalid access mode",
-	&mpi.ERR_ASSERT:                "invalid assertion",
-	&mpi.ERR_BAD_FILE:              "invalid file name",
-	&mpi.ERR_BASE:                  "invalid base address",
-	&mpi.ERR_CONVERSION:            "data conversion failed",
-	&mpi.ERR_DISP:                  "invalid displacement",
-	&mpi.ERR_DUP_DATAREP:           "data representation defined twice",
-	&mpi.ERR_FILE_EXISTS:           "file exists",
-	&mpi.ERR_FILE_IN_USE:           "file in use",
-	&mpi.ERR_FILE:                  "invalid file",
-	&mpi.ERR_INFO_KEY:              "invalid info key",
-	&mpi.ERR_INFO_NOKEY:            "no such info key",
-	&mpi.ERR_INFO_VALUE:            "invalid info value",
-	&mpi.ERR_INFO:                  "invalid info object",
-	&mpi.ERR_IO:                    "input or output failed",
-	&mpi.ERR_KEYVAL:                "invalid attribute key",
-	&mpi.ERR_LOCKTYPE:              "invalid lock type",
-	&mpi.ERR_NAME:                  "no such service name",
-	&mpi.ERR_NO_MEM:                "out of memory",
-	&mpi.ERR_NOT_SAME:              "arguments differ between ranks",
-	&mpi.ERR_NO_SPACE:              "out of space",
-	&mpi.ERR_NO_SUCH_FILE:          "no such file",
-	&mpi.ERR_PORT:                  "invalid port",
-	&mpi.ERR_QUOTA:                 "over quota",
-	&mpi.ERR_READ_ONLY:             "read-only file",
-	&mpi.ERR_RMA_ATTACH:            "memory cannot be attached",
-	&mpi.ERR_RMA_CONFLICT:          "conflicting accesses to a window",
-	&mpi.ERR_RMA_RANGE:             "access outside the window",
-	&mpi.ERR_RMA_SHARED:            "memory cannot be shared",
-	&mpi.ERR_RMA_SYNC:              "window calls out of order",
-	&mpi.ERR_SERVICE:               "invalid service",
-	&mpi.ERR_SIZE:                  "invalid size",
-	&mpi.ERR_SPAWN:                 "processes could not start",
-	&mpi.ERR_UNSUPPORTED_DATAREP:   "unsupported data representation",
-	&mpi.ERR_UNSUPPORTED_OPERATION: "unsupported operation",
-	&mpi.ERR_WIN:                   "invalid window",
-	&mpi.ERR_RMA_FLAVOR:            "wrong kind of window",
-	&mpi.ERR_PROC_ABORTED:          "a process aborted",
-	&mpi.ERR_VALUE_TOO_LARGE:       "value too large",
-	&mpi.ERR_SESSION:               "invalid session",
-	&mpi.ERR_ERRHANDLER:            "invalid error handler",
-	&mpi.ERR_ABI:                   "wrong ABI",
+	&mpi.SUCCESS:                      "no error",
+	&mpi.ERR_BUFFER:                   "invalid buffer",
+	&mpi.ERR_COUNT:                    "invalid count",
+	&mpi.ERR_TYPE:                     "invalid datatype",
+	&mpi.ERR_TAG:                      "invalid tag",
+	&mpi.ERR_COMM:                     "invalid communicator",
+	&mpi.ERR_RANK:                     "invalid rank",
+	&mpi.ERR_REQUEST:                  "invalid request",
+	&mpi.ERR_ROOT:                     "invalid root",
+	&mpi.ERR_GROUP:                    "invalid group",
+	&mpi.ERR_OP:                       "invalid operation",
+	&mpi.ERR_TOPOLOGY:                 "invalid topology",
+	&mpi.ERR_DIMS:                     "invalid dimensions",
+	&mpi.ERR_ARG:                      "invalid argument",
+	&mpi.ERR_UNKNOWN:                  "unknown error",
+	&mpi.ERR_TRUNCATE:                 "message truncated",
+	&mpi.ERR_OTHER:                    "other error",
+	&mpi.ERR_INTERN:                   "internal error",
+	&mpi.ERR_PENDING:                  "request still pending",
+	&mpi.ERR_IN_STATUS:                "the statuses hold the errors",
+	&mpi.ERR_ACCESS:                   "access denied",
+	&mpi.ERR_AMODE:                    "invalid access mode",
+	&mpi.ERR_ASSERT:                   "invalid assertion",
+	&mpi.ERR_BAD_FILE:                 "invalid file name",
+	&mpi.ERR_BASE:                     "invalid base address",
+	&mpi.ERR_CONVERSION:               "data conversion failed",
+	&mpi.ERR_DISP:                     "invalid displacement",
+	&mpi.ERR_DUP_DATAREP:              "data representation defined twice",
+	&mpi.ERR_FILE_EXISTS:              "file exists",
+	&mpi.ERR_FILE_IN_USE:              "file in use",
+	&mpi.ERR_FILE:                     "invalid file",
+	&mpi.ERR_INFO_KEY:                 "invalid info key",
+	&mpi.ERR_INFO_NOKEY:               "no such info key",
+	&mpi.ERR_INFO_VALUE:               "invalid info value",
+	&mpi.ERR_INFO:                     "invalid info object",
+	&mpi.ERR_IO:                       "input or output failed",
+	&mpi.ERR_KEYVAL:                   "invalid attribute key",
+	&mpi.ERR_LOCKTYPE:                 "invalid lock type",
+	&mpi.ERR_NAME:                     "no such service name",
+	&mpi.ERR_NO_MEM:                   "out of memory",
+	&mpi.ERR_NOT_SAME:                 "arguments differ between ranks",
+	&mpi.ERR_NO_SPACE:                 "out of space",
+	&mpi.ERR_NO_SUCH_FILE:             "no such file",
+	&mpi.ERR_PORT:                     "invalid port",
+	&mpi.ERR_QUOTA:                    "over quota",
+	&mpi.ERR_READ_ONLY:                "read-only file",
+	&mpi.ERR_RMA_ATTACH:               "memory cannot be attached",
+	&mpi.ERR_RMA_CONFLICT:             "conflicting accesses to a window",
+	&mpi.ERR_RMA_RANGE:                "access outside the window",
+	&mpi.ERR_RMA_SHARED:               "memory cannot be shared",
+	&mpi.ERR_RMA_SYNC:                 "window calls out of order",
+	&mpi.ERR_SERVICE:                  "invalid service",
+	&mpi.ERR_SIZE:                     "invalid size",
+	&mpi.ERR_SPAWN:                    "processes could not start",
+	&mpi.ERR_UNSUPPORTED_DATAREP:      "unsupported data representation",
+	&mpi.ERR_UNSUPPORTED_OPERATION:    "unsupported operation",
+	&mpi.ERR_WIN:                      "invalid window",
+	&mpi.ERR_RMA_FLAVOR:               "wrong kind of window",
+	&mpi.ERR_PROC_ABORTED:             "a process aborted",
+	&mpi.ERR_VALUE_TOO_LARGE:          "value too large",
+	&mpi.ERR_SESSION:                  "invalid session",
+	&mpi.ERR_ERRHANDLER:               "invalid error handler",
+	&mpi.ERR_ABI:                      "wrong ABI",
+	&mpi.MPIX_ERR_PROC_FAILED:         "a process failed",
+	&mpi.MPIX_ERR_PROC_FAILED_PENDING: "a process failed that could have matched the request",
+	&mpi.MPIX_ERR_REVOKED:             "the communicator was revoked",
 }

@@ -26,11 +26,7 @@ func (c *call) assertion(i int) (asserts xmpi.Assert) {
 
 // ranks returns the window's numbers for a group's ranks.
 func (w *win) ranks(g xmpi.Group) []int {
-	all := make([]int, g.Size())
-	for i := range all {
-		all[i] = i
-	}
-	ranks, _ := g.Translate(all, w.Group()) // they are the group's own
+	ranks, _ := g.Translate(firstRanks(g.Size()), w.Group()) // they are the group's own
 	return ranks
 }
 

@@ -50,6 +50,7 @@ var errorCodes struct {
 	count int
 
 	own      map[int]*ownCode
+	removed  []int // to be used again
 	lastUsed cells // MPI_LASTUSEDCODE's value
 }
 
@@ -57,6 +58,7 @@ var errorCodes struct {
 type ownCode struct {
 	class int
 	text  string
+	codes int // of a class
 }
 
 // encode returns the code for an error in a function.
@@ -82,7 +84,7 @@ func classOf(err error) int {
 		return f.class
 	}
 	for _, s := range sentinels {
-		if errors.Is(err, s.err) {
+		if errors.Is(err, s.err) && *s.class != absent {
 			return *s.class
 		}
 	}

@@ -364,6 +364,14 @@ var functions = [...]function{
 	{"MPI_Errhandler_get", serveErrhandlerget, 2, blocking, false},
 	{"MPI_Abi_set_fortran_info", unsupported(-1), 1, blocking, false},
 	{"MPI_Abi_set_fortran_booleans", unsupported(-1), 3, blocking, false},
+	{"MPIX_Comm_revoke", serveMPIXCommrevoke, 1, blocking, false},
+	{"MPIX_Comm_is_revoked", serveMPIXCommisrevoked, 2, blocking, false},
+	{"MPIX_Comm_agree", serveMPIXCommagree, 2, blocking, false},
+	{"MPIX_Comm_shrink", serveMPIXCommshrink, 2, blocking, false},
+	{"MPIX_Comm_get_failed", serveMPIXCommgetfailed, 2, blocking, false},
+	{"MPIX_Comm_ack_failed", serveMPIXCommackfailed, 3, blocking, false},
+	{"MPIX_Comm_failure_ack", serveMPIXCommfailureack, 1, blocking, false},
+	{"MPIX_Comm_failure_get_acked", serveMPIXCommfailuregetacked, 2, blocking, false},
 	{"MPI_File_close", unsupported(-1), 1, blocking, false},
 	{"MPI_File_delete", unsupported(-1), 2, blocking, false},
 	{"MPI_File_get_amode", unsupported(-1), 2, blocking, false},
@@ -591,13 +599,7 @@ var functions = [...]function{
 	{"MPIX_Async_get_state", unsupported(-1), 0, blocking, false},
 	{"MPIX_Async_spawn", unsupported(-1), 0, blocking, false},
 	{"MPIX_Async_start", unsupported(-1), 0, blocking, false},
-	{"MPIX_Comm_agree", unsupported(-1), 0, blocking, false},
-	{"MPIX_Comm_failure_ack", unsupported(-1), 0, blocking, false},
-	{"MPIX_Comm_failure_get_acked", unsupported(-1), 0, blocking, false},
-	{"MPIX_Comm_get_failed", unsupported(-1), 0, blocking, false},
 	{"MPIX_Comm_get_stream", unsupported(-1), 0, blocking, false},
-	{"MPIX_Comm_revoke", unsupported(-1), 0, blocking, false},
-	{"MPIX_Comm_shrink", unsupported(-1), 0, blocking, false},
 	{"MPIX_Comm_test_threadcomm", unsupported(-1), 0, blocking, false},
 	{"MPIX_Delete_error_class", unsupported(-1), 0, blocking, false},
 	{"MPIX_Delete_error_code", unsupported(-1), 0, blocking, false},
@@ -799,9 +801,9 @@ func serveCommsetname(f *function, args *Arguments) (*object, error) {
 
 func serveCommgetname(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a1, a2 := c.comm(0), c.address(1), c.pointer(2, false, "length")
+	a0, a1, a2 := c.int(0), c.address(1), c.pointer(2, false, "length")
 	if c.err == nil {
-		if r2, err := c.GetName(a0, a1); c.ok(err) {
+		if r2, err := c.CommGetName(a0, a1); c.ok(err) {
 			a2.set(0, r2)
 		}
 	}
@@ -868,9 +870,9 @@ func serveTypesetname(f *function, args *Arguments) (*object, error) {
 
 func serveTypegetname(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a1, a2 := c.datatype(0), c.address(1), c.pointer(2, false, "length")
+	a0, a1, a2 := c.int(0), c.address(1), c.pointer(2, false, "length")
 	if c.err == nil {
-		if r2, err := c.GetName(a0, a1); c.ok(err) {
+		if r2, err := c.TypeGetName(a0, a1); c.ok(err) {
 			a2.set(0, r2)
 		}
 	}
@@ -937,9 +939,9 @@ func serveWinsetname(f *function, args *Arguments) (*object, error) {
 
 func serveWingetname(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a1, a2 := c.win(0), c.address(1), c.pointer(2, false, "length")
+	a0, a1, a2 := c.int(0), c.address(1), c.pointer(2, false, "length")
 	if c.err == nil {
-		if r2, err := c.GetName(a0, a1); c.ok(err) {
+		if r2, err := c.WinGetName(a0, a1); c.ok(err) {
 			a2.set(0, r2)
 		}
 	}
@@ -3091,6 +3093,94 @@ func serveErrhandlerget(f *function, args *Arguments) (*object, error) {
 			a1.set(0, r1)
 		} else {
 			a1.set(0, mpi.ERRHANDLER_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveMPIXCommrevoke(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.comm(0)
+	if c.err == nil {
+		c.ok(c.CommRevoke(a0))
+	}
+	return c.owner, c.err
+}
+
+func serveMPIXCommisrevoked(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.comm(0), c.pointer(1, false, "flag")
+	if c.err == nil {
+		if r1, err := c.CommIsRevoked(a0); c.ok(err) {
+			a1.set(0, fromBool(r1))
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveMPIXCommagree(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.comm(0), c.pointer(1, false, "flag")
+	if c.err == nil {
+		c.ok(c.CommAgree(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveMPIXCommshrink(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.comm(0), c.pointer(1, standard, "newcomm")
+	if c.err == nil {
+		if r1, err := c.CommShrink(a0); c.ok(err) {
+			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.COMM_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveMPIXCommgetfailed(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.comm(0), c.pointer(1, standard, "group")
+	if c.err == nil {
+		if r1, err := c.CommGetFailed(a0); c.ok(err) {
+			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.GROUP_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveMPIXCommackfailed(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.comm(0), c.int(1), c.pointer(2, false, "acknowledged")
+	if c.err == nil {
+		if r2, err := c.CommAckFailed(a0, a1); c.ok(err) {
+			a2.set(0, r2)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveMPIXCommfailureack(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.comm(0)
+	if c.err == nil {
+		c.ok(c.CommFailureAck(a0))
+	}
+	return c.owner, c.err
+}
+
+func serveMPIXCommfailuregetacked(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.comm(0), c.pointer(1, standard, "group")
+	if c.err == nil {
+		if r1, err := c.CommFailureGetAcked(a0); c.ok(err) {
+			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.GROUP_NULL)
 		}
 	}
 	return c.owner, c.err

@@ -29,6 +29,14 @@ func (c *call) GroupFree(cell cells) error {
 	return nil
 }
 
+func firstRanks(n int) []int {
+	ranks := make([]int, n)
+	for i := range ranks {
+		ranks[i] = i
+	}
+	return ranks
+}
+
 func fromComparison(c xmpi.Comparison) int {
 	return [...]int{xmpi.Identical: mpi.IDENT, xmpi.Congruent: mpi.CONGRUENT, xmpi.Similar: mpi.SIMILAR, xmpi.Unequal: mpi.UNEQUAL}[c]
 }

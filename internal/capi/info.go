@@ -4,7 +4,6 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -34,9 +33,6 @@ func describeProcess(args []string) *info {
 	}
 	if name, err := os.Hostname(); err == nil {
 		i.set("host", name)
-	}
-	if world := comms.find(mpi.COMM_WORLD); world != nil {
-		i.set("maxprocs", strconv.Itoa(world.Size()))
 	}
 	return i
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
+	"strconv"
 	"sync"
 	"sync/atomic"
 
@@ -39,11 +39,8 @@ func (*call) InitThread(_, _ address, required int) (int, error) {
 	defineComm(mpi.COMM_WORLD, "MPI_COMM_WORLD", everyone)
 	defineComm(mpi.COMM_SELF, "MPI_COMM_SELF", everyone.Session().Self())
 	describeJob(everyone.Size())
-	env := describeProcess(os.Args)
-	env.set("thread_level", threadLevels()[threadLevel])
-	for _, p := range env.all() {
-		infos.find(mpi.INFO_ENV).set(p.key, p.value)
-	}
+	infos.find(mpi.INFO_ENV).set("maxprocs", strconv.Itoa(everyone.Size()))
+	infos.find(mpi.INFO_ENV).set("thread_level", threadLevels()[threadLevel])
 	*knownWorld = World{int32(mpi.COMM_WORLD), int32(everyone.Rank()), int32(everyone.Size())}
 	initialized.Store(true)
 	return threadLevel, nil

@@ -1,8 +1,11 @@
 package capi
 
+import "sync/atomic"
+
 // keyval is the key of an attribute.
 type keyval struct {
 	users
+	freed        atomic.Bool
 	handle       int
 	prefix       int // of the kind of object that it is for
 	copy, delete address
@@ -42,7 +45,7 @@ func (c *call) KeyvalSetProxy(handle int, copyProxy, deleteProxy address) error 
 }
 
 func (c *call) FreeKeyval(handle cells) error {
-	if _, k := keyvals.release(c, handle); k != nil {
+	if _, k := keyvals.release(c, handle); k != nil && !k.freed.Swap(true) { // delete callbacks often free it again
 		k.release()
 	}
 	return nil

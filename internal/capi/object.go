@@ -49,9 +49,35 @@ func (*call) SetName(of owner, name string) error {
 	return nil
 }
 
-func (c *call) GetName(of owner, name address) (int, error) {
-	o := of.base()
+func (o *object) named() string {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	return c.putString(name, mpi.MAX_OBJECT_NAME, o.name), nil
+	return o.name
+}
+
+// getName stores the name of a handle's object. The null handle has one too.
+func getName[T any, P interface {
+	*T
+	named() string
+}](c *call, t *table[T], handle int, name string, into address) (int, error) {
+	if handle != *t.null {
+		o := t.get(c, handle)
+		if o == nil {
+			return 0, nil
+		}
+		name = P(o).named()
+	}
+	return c.putString(into, mpi.MAX_OBJECT_NAME, name), nil
+}
+
+func (c *call) CommGetName(handle int, into address) (int, error) {
+	return getName(c, comms, handle, "MPI_COMM_NULL", into)
+}
+
+func (c *call) TypeGetName(handle int, into address) (int, error) {
+	return getName(c, types, handle, "MPI_DATATYPE_NULL", into)
+}
+
+func (c *call) WinGetName(handle int, into address) (int, error) {
+	return getName(c, wins, handle, "MPI_WIN_NULL", into)
 }

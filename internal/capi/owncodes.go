@@ -5,18 +5,20 @@ func addCode(class int) int {
 	e := &errorCodes
 	e.Lock()
 	defer e.Unlock()
-	code := mpi.ERR_LASTCODE + 1
-	for e.own[code] != nil {
-		code++
-	}
-	if class < 0 {
-		class = code
+	code := mpi.ERR_LASTCODE + 1 + len(e.own)
+	if last := len(e.removed) - 1; last >= 0 {
+		code, e.removed = e.removed[last], e.removed[:last]
 	}
 	if e.own == nil {
 		e.own = map[int]*ownCode{}
 	}
-	e.own[code] = &ownCode{class: class}
-	publishLastUsed()
+	if own := e.own[class]; own != nil {
+		own.codes++
+	}
+	if e.own[code] = (&ownCode{class: class}); class < 0 {
+		e.own[code].class = code
+		publishLastUsed()
+	}
 	return code
 }
 
@@ -64,16 +66,16 @@ func (c *call) RemoveErrorClass(class int) error { return c.RemoveErrorCode(clas
 
 func (*call) RemoveErrorCode(code int) error {
 	return changeCode(code, func(own *ownCode) error {
-		for other, member := range errorCodes.own {
-			if member.class == code && other != code {
-				return failf(mpi.ERR_ARG, "the class %d still has the code %d", code, other)
-			}
+		if own.codes > 0 || own.text != "" {
+			return failf(mpi.ERR_ARG, "%d still has a string or codes", code)
 		}
-		if own.text != "" {
-			return failf(mpi.ERR_ARG, "%d still has its string", code)
+		e := &errorCodes
+		delete(e.own, code)
+		if e.removed = append(e.removed, code); own.class == code {
+			publishLastUsed()
+		} else if class := e.own[own.class]; class != nil {
+			class.codes--
 		}
-		delete(errorCodes.own, code)
-		publishLastUsed()
 		return nil
 	})
 }

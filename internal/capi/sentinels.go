@@ -10,6 +10,9 @@ var sentinels = []struct {
 	err   error
 	class *int
 }{
+	{xmpi.ErrRevoked, &mpi.MPIX_ERR_REVOKED},
+	{xmpi.ErrFailed, &mpi.MPIX_ERR_PROC_FAILED},
+	{xmpi.ErrFailed, &mpi.ERR_PROC_ABORTED}, // in the ABI that has no better
 	{xmpi.ErrTruncated, &mpi.ERR_TRUNCATE},
 	{xmpi.ErrRank, &mpi.ERR_RANK},
 	{xmpi.ErrTag, &mpi.ERR_TAG},

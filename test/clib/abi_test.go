@@ -47,7 +47,7 @@ func TestConstantsAndLayoutsAreMPICHs(t *testing.T) {
 		}
 		for _, c := range abi.Constants() {
 			if c.Values[which] != "" {
-				expressions = append(expressions, "MPI_"+c.Name)
+				expressions = append(expressions, c.Symbol())
 			}
 		}
 		require.Equal(t, facts(t, which, mpich(t, ""), expressions), facts(t, which, built(t, ""), expressions))
@@ -72,7 +72,7 @@ func TestPrototypesAreMPICHs(t *testing.T) {
 		text := "#include <mpi.h>\ntypedef int xmpi_range[3];\n"
 		for _, f := range abi.Functions() {
 			if f.In(which) && !f.Has("x") {
-				text += fmt.Sprintf("__typeof__(%s) %[1]s;\n%s %[1]s(%[3]s);\n", f.Symbol, f.Returns, f.Signature())
+				text += fmt.Sprintf("%s %s(%s);\n", f.Returns, f.Symbol, f.Signature())
 			}
 		}
 		source := filepath.Join(t.TempDir(), "prototypes.c")
@@ -98,11 +98,17 @@ func mpiSymbols(t *testing.T, path string, defined bool) (names []string) {
 }
 
 func TestEverySymbolIsThere(t *testing.T) {
+	header, err := os.ReadFile(mpich(t, "include/mpi_abi.h"))
+	require.NoError(t, err)
+	standard := slices.DeleteFunc(mpiSymbols(t, mpich(t, "lib/libmpi_abi.so.1"), true), func(name string) bool {
+		return !strings.Contains(string(header), " "+name+"(")
+	})
+	require.Greater(t, len(standard), 1300)
 	for ours, wanted := range map[string][]string{
 		"lib/libmpi.so.12": slices.Concat(mpiSymbols(t, mpich(t, "lib/libmpi.so.12"), true),
 			mpiSymbols(t, mpich(t, "lib/libmpifort.so.12"), false), mpiSymbols(t, mpich(t, "lib/libmpicxx.so.12"), false)),
 		"lib/libmpich.so.12":  mpiSymbols(t, built(t, "lib/libmpi.so.12"), true),
-		"lib/libmpi_abi.so.1": mpiSymbols(t, mpich(t, "lib/libmpi_abi.so.1"), true),
+		"lib/libmpi_abi.so.1": standard,
 	} {
 		have := mpiSymbols(t, built(t, ours), true)
 		assert.Empty(t, slices.DeleteFunc(wanted, func(name string) bool { return slices.Contains(have, name) }), ours)

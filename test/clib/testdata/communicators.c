@@ -45,6 +45,21 @@ static void topologies(void)
     CHECK(!weighted && lower == previous && upper == next);
 }
 
+static void recovery(void)
+{
+#ifdef MPIX_ERR_REVOKED
+    MPI_Comm comm, shrunk;
+    int flag = ~(1 << rank);
+    MPI_Comm_dup(WORLD, &comm);
+    MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+    if (rank == 0)
+        MPIX_Comm_revoke(comm);
+    CHECK(class_of(MPI_Recv(NULL, 0, MPI_INT, 0, 0, comm, MPI_STATUS_IGNORE)) == MPIX_ERR_REVOKED);
+    CHECK(MPIX_Comm_agree(comm, &flag) == MPI_SUCCESS && flag == ~7);
+    CHECK(MPIX_Comm_shrink(comm, &shrunk) == MPI_SUCCESS && MPI_Barrier(shrunk) == MPI_SUCCESS);
+#endif
+}
+
 static void session(void)
 {
     MPI_Session s;
@@ -68,6 +83,7 @@ int main(void)
     groups();
     intercommunicator();
     topologies();
+    recovery();
     session();
     return end();
 }

@@ -30,7 +30,9 @@ static void attributes(void)
     MPI_Comm_dup(MPI_COMM_SELF, &dup);
     MPI_Comm_get_attr(dup, second, &value, &flag);
     CHECK(!flag);
+    int again = first;
     MPI_Comm_free_keyval(&first);
+    MPI_Comm_free_keyval(&again); /* harmless while attributes use it */
     MPI_Comm_free(&dup);
     CHECK(first == MPI_KEYVAL_INVALID && !strcmp(deleted, "a"));
 
@@ -66,6 +68,16 @@ static void errors(void)
     MPI_Error_string(code, text, &length);
     MPI_Comm_get_attr(WORLD, MPI_LASTUSEDCODE, &last, &flag);
     CHECK(class_of(code) == class && !strcmp(text, "mine") && length == 4 && *last == class);
+
+    CHECK(class_of(MPI_Remove_error_class(class)) == MPI_ERR_ARG);
+    MPI_Remove_error_string(code);
+    MPI_Remove_error_code(code);
+    CHECK(MPI_Remove_error_class(class) == MPI_SUCCESS && *last == MPI_ERR_LASTCODE);
+
+    MPI_Comm_get_name(MPI_COMM_NULL, text, &length);
+    CHECK(!strcmp(text, "MPI_COMM_NULL"));
+    MPI_Type_get_name(MPI_C_FLOAT_COMPLEX, text, &length);
+    CHECK(!strcmp(text, "MPI_C_COMPLEX"));
 
     MPI_Errhandler handler;
     MPI_Comm_create_errhandler(jump, &handler);

@@ -13,7 +13,7 @@ static void statuses(void)
     MPI_Get_count(&s, MPI_DOUBLE, &count);
     CHECK(count == MPI_UNDEFINED);
 
-    MPI_Recv(NULL, 0, MPI_INT, MPI_PROC_NULL, 0, WORLD, &s);
+    MPI_Recv(NULL, 0, MPI_DATATYPE_NULL, MPI_PROC_NULL, 0, WORLD, &s);
     CHECK(s.MPI_SOURCE == MPI_PROC_NULL && s.MPI_TAG == MPI_ANY_TAG);
 
     MPI_Count large;
