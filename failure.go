@@ -1,6 +1,7 @@
 package xmpi
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/xmpi-go/xmpi/core"
@@ -65,7 +66,7 @@ func (c *Comm) Acknowledge(n int) int {
 
 // hopeless returns the reason not to wait for a message from a checked source, or nil.
 func (c *Comm) hopeless(from int) error {
-	if err := c.engine.Hopeless(c.source(from), c.context); err != nil || from != AnySource {
+	if err := cmp.Or(c.session.usable(), c.engine.Hopeless(c.source(from), c.context)); err != nil || from != AnySource {
 		return err
 	}
 	for _, f := range c.failures()[c.recovery.acknowledged:] {

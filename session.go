@@ -136,7 +136,7 @@ func (s *Session) usable() error {
 
 // keepError holds the error of an operation that nobody waits for, until Finalize.
 func (s *Session) keepError(err error) {
-	if err != nil && len(s.unclaimed) < maxUnclaimed {
+	if err != nil && !errors.Is(err, ErrFinalized) && len(s.unclaimed) < maxUnclaimed {
 		s.unclaimed = append(s.unclaimed, err)
 	}
 }

@@ -11,6 +11,10 @@ import (
 // HandlerID names a device's handler of active messages. The application chooses it.
 type HandlerID uint32
 
+// MaxUnplaced bounds the data of an active message for which Place gives no memory. A longer one is
+// refused with ErrBounds.
+const MaxUnplaced = 64 << 20
+
 // Handlers take the active messages for one HandlerID. They run without the lock, one at a time,
 // whatever the application is doing, and in the order in which each rank posted. They may call xmpi,
 // but should not block, and may not keep header.
@@ -55,6 +59,7 @@ type caller struct {
 	header   []byte
 	data     []byte
 	staged   bool // data is from the engine's pool
+	refusal  Refusal
 	request  Request
 
 	placeLater, runLater func() // bound once, so that Defer allocates nothing
@@ -117,8 +122,10 @@ func (c *caller) place() {
 
 func (c *caller) fetch(memory []byte) {
 	e, size := c.device.engine, c.call.message.size
-	if c.handlers.Run == nil {
-		size = 0
+	if c.refusal = 0; c.handlers.Run == nil {
+		c.refusal, size = ErrHandler, 0
+	} else if size > max(len(memory), MaxUnplaced) {
+		c.refusal, size = ErrBounds, 0
 	}
 	if c.staged = len(memory) < size; c.staged {
 		memory = e.bytes.Get(size)
@@ -135,9 +142,7 @@ func (c *caller) Continue(*Request) {
 }
 
 func (c *caller) run() {
-	refusal := ErrHandler
-	if c.handlers.Run != nil {
-		refusal = 0
+	if c.refusal == 0 {
 		c.handlers.Run(c.source, c.header, c.data)
 	}
 	e := c.device.engine
@@ -146,7 +151,7 @@ func (c *caller) run() {
 	if c.staged {
 		e.bytes.Put(c.data)
 	}
-	c.device.conclude(c.source, &c.call.order, refusal, 0)
+	c.device.conclude(c.source, &c.call.order, c.refusal, 0)
 	c.busy, c.data = false, nil
 	if c.next(); !c.busy {
 		e.Flush()

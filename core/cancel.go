@@ -22,6 +22,16 @@ func (e *Engine) Cancel(r *Request) {
 	}
 }
 
+// Interrupt fails the unmatched receives of the contexts that in accepts.
+func (e *Engine) Interrupt(err error, in func(context uint64) bool) {
+	for _, r := range e.posted.All() {
+		if in(r.node.Key().Context()) {
+			e.posted.Remove(&r.node)
+			e.reject(r, err)
+		}
+	}
+}
+
 // withdraw drops a message for its sender, unless it has been matched.
 func (e *Engine) withdraw(p *peer, r *proto.Record) bool {
 	if len(r.Payload) != 4 {

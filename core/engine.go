@@ -49,6 +49,7 @@ type Engine struct {
 	host      Host
 	overrides Overrides
 	repayFrom int // credit is returned in sums above this
+	ackDelay  time.Duration
 	closed    bool
 
 	ports      []*port // the last is the loop
@@ -80,8 +81,8 @@ type Engine struct {
 
 	// Scratch space that would otherwise escape to the heap.
 	activeMessage Active
-	resent        proto.Train
-	ackFrame      [proto.MaxAckSize]byte
+	loose         proto.Train // one that is no burst
+	scratch       [proto.MaxAckSize]byte
 
 	bytes     pool.Bytes
 	bursts    pool.Of[proto.Burst]
@@ -102,6 +103,7 @@ func New(config Config) (*Engine, error) {
 		overrides: config.Overrides,
 		peers:     make([]*peer, config.Size),
 		deadline:  proto.Never,
+		ackDelay:  ackDelay,
 		epoch:     1,
 		handlers:  map[uint64]Handler{},
 		held:      map[uint64][]*Message{},
@@ -121,7 +123,7 @@ func New(config Config) (*Engine, error) {
 	}
 	e.crowded = config.Crowded
 	if e.spinFor, e.yieldFor = spinTime, yieldTime; e.crowded {
-		e.spinFor, e.yieldFor = 0, crowdedYieldTime
+		e.spinFor, e.yieldFor, e.ackDelay = 0, crowdedYieldTime, crowdedAckDelay
 	}
 	if err := e.startHelper(config.Links); err != nil {
 		return nil, errors.Join(err, e.closeLinks())

@@ -82,6 +82,12 @@ func seedScripts(f *testing.F) {
 			toDevice(0, core.Put, regionMark, 8, 0, 0), toDevice(1, core.Add, regionMark, 16, 0, 0),
 			toDevice(2, core.Put, regionMark, 0, 64, 0), func(p *proto.Packer) { p.Control(proto.RecordData, 0, first+2, 0, 64) },
 			toDevice(3, core.Call, make([]byte, 8), 4, 5000, proto.Offered)))
+		f.Add(scriptOf(way, func(p *proto.Packer) {
+			for n := range 40 { // more than an eager message may be
+				p.Begin(nth(n, 9, 0), 32<<20<<(n%7), 0)
+			}
+		}))
+		f.Add(scriptOf(way, toDevice(0, core.Call, make([]byte, 8), 4, 1<<60, proto.Offered)))
 	}
 	ack := make([]byte, 3+proto.HeaderSize+8)
 	ack[0], ack[1] = asFrame, proto.HeaderSize+8

@@ -54,7 +54,7 @@ func (e *Engine) probe(l *lane) {
 	}
 }
 
-func (e *Engine) ping(l, via *lane) { e.signal(via, l.stream.AppendPing(e.ackFrame[:0], e.now)) }
+func (e *Engine) ping(l, via *lane) { e.signal(via, l.stream.AppendPing(e.scratch[:0], e.now)) }
 
 // echoed notes that a ping of lane l was answered through via's link.
 func (e *Engine) echoed(l, via *lane) {

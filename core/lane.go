@@ -38,7 +38,7 @@ func (l *lane) openStream() *proto.Stream {
 	if l.stream == nil {
 		id := l.port.engine.id
 		header := proto.Header{Lane: l.port.Lane, Key: id.Key, Source: uint32(id.Rank), Destination: uint32(l.peer.rank)}
-		l.stream = proto.NewStream(header, l.limits.Window/l.frame)
+		l.stream = proto.NewStream(header, l.limits.Window/l.frame, l.port.engine.ackDelay)
 	}
 	return l.stream
 }
@@ -94,8 +94,8 @@ func (e *Engine) retry(l *lane) {
 	e.now = e.host.Now()
 	via := l.carrier
 	frames := l.stream.Resend(min(via.limits.TrainFrames, via.limits.TrainBytes/l.frame), e.now, func(t proto.Train) bool {
-		e.resent = t
-		return via.route.Send(&e.resent)
+		e.loose = t
+		return via.route.Send(&e.loose)
 	})
 	l.port.report.Retransmits += uint64(frames)
 	e.watch(l)

@@ -115,7 +115,7 @@ func (port *port) receive(l *lane, h *proto.Header, body []byte) {
 			e.echoed(l, l.replyVia)
 		}
 	case proto.Ping:
-		e.signal(l.replyVia, l.stream.AppendEcho(e.ackFrame[:0], h))
+		e.signal(l.replyVia, l.stream.AppendEcho(e.scratch[:0], h))
 	case proto.Duplicate:
 		port.report.Duplicates++
 	case proto.Malformed:

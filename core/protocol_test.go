@@ -281,7 +281,7 @@ func TestParseOverrides(t *testing.T) {
 	o, err := core.ParseOverrides("eager=65536, depth=8,get=none,short=0")
 	require.NoError(t, err)
 	require.Equal(t, core.Overrides{Eager: 65536, Depth: 8, Get: core.None, Short: core.None}, o)
-	for list, culprit := range map[string]string{"eagre=1": "eagre", "depth=0": "depth", "eager=-1": "-1", "eager": "eager", "get=4294967296": "4294967296"} {
+	for list, culprit := range map[string]string{"eagre=1": "eagre", "depth=0": "depth", "eager=-1": "-1", "eager": "eager", "eager=2000000": "1048576", "get=4294967296": "4294967296"} {
 		_, err := core.ParseOverrides(list)
 		require.ErrorContains(t, err, culprit)
 	}

@@ -60,8 +60,8 @@ func (a *arrival) offered() bool { return a.Flags&proto.Offered != 0 }
 const (
 	// maxMessage keeps sums of offsets and lengths from overflowing.
 	maxMessage = 1 << 60
-	// maxUnsolicited is the largest eager limit that an override can name.
-	maxUnsolicited = 1<<31 - 1
+	// maxUnsolicited bounds the eager limit, and so the memory that one record can claim.
+	maxUnsolicited = 1 << 20
 )
 
 // wellFormed checks the lengths in a message's first record.

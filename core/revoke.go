@@ -25,12 +25,7 @@ func (e *Engine) Revoke(context uint64) {
 		e.revoked = map[uint64]bool{}
 	}
 	e.revoked[context&^Internal] = true
-	for _, r := range e.posted.All() {
-		if e.Revoked(r.node.Key().Context()) {
-			e.posted.Remove(&r.node)
-			e.reject(r, ErrRevoked)
-		}
-	}
+	e.Interrupt(ErrRevoked, e.Revoked)
 	for _, m := range e.unexpected.All() {
 		if e.Revoked(m.entry.Key().Context()) {
 			e.unexpected.Remove(&m.entry)

@@ -47,8 +47,31 @@ func (e *Engine) Inject(to int, context uint64, tag int, data []byte) bool {
 	p.nextSeq++
 	p.credit -= cost
 	e.unpolled++
-	copy(e.post(p, proto.MessageSize+len(data)).Message(envelope, len(data)), data)
-	e.launch(p)
+	if !p.reliable() || !e.sendAlone(p, envelope, data) {
+		copy(e.post(p, proto.MessageSize+len(data)).Message(envelope, len(data)), data)
+		e.launch(p)
+	}
+	return true
+}
+
+// sendAlone sends the first message of a burst past the outbox. A reliable link needs no frame kept,
+// and is so quick that the outbox would add a fifth to its latency.
+func (e *Engine) sendAlone(p *peer, envelope proto.Envelope, data []byte) bool {
+	l := p.lanes[0]
+	if p.epoch == e.epoch || e.settling || p.outbox.open != nil || l.refused != nil {
+		return false
+	}
+	var packer proto.Packer
+	packer.Reset(e.scratch[:], len(e.scratch), 0)
+	if proto.MessageSize+len(data) > packer.Room() {
+		return false
+	}
+	copy(packer.Message(envelope, len(data)), data)
+	e.loose.Heads, e.loose.HeadStride, e.loose.Body = packer.Frames(), len(e.scratch), nil
+	if !l.route.Send(&e.loose) {
+		return false
+	}
+	p.epoch = e.epoch
 	return true
 }
 

@@ -47,6 +47,8 @@ func ParseOverrides(list string) (Overrides, error) {
 			*field = None
 		case err != nil || value == 0:
 			return o, fmt.Errorf("threshold %s: %q is not a whole number from 1 to 2147483647", name, text)
+		case field == &o.Eager && value > maxUnsolicited:
+			return o, fmt.Errorf("threshold eager: %d is more than %d", value, maxUnsolicited)
 		default:
 			*field = int(value)
 		}
@@ -94,7 +96,7 @@ func (e *Engine) thresholdsFor(p *peer) thresholds {
 	return thresholds{
 		fullTrain: fullTrain,
 		short:     min(atMost(e.overrides.Short, fits), fits),
-		eager:     atMost(e.overrides.Eager, min(max(eager, minEager), maxEager)),
+		eager:     min(atMost(e.overrides.Eager, min(max(eager, minEager), maxEager)), maxUnsolicited),
 		// Reading needs nothing of the sender but an answer, and suits what one request covers.
 		get: atMost(e.overrides.Get, e.pulls.quantum),
 	}

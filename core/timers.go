@@ -7,9 +7,14 @@ import (
 	"github.com/xmpi-go/xmpi/proto"
 )
 
-// retryDelay is how long a sleeper waits for room in an unreliable link's transmit queue. A
-// reliable link wakes it instead.
-const retryDelay = 50 * time.Microsecond
+const (
+	// ackDelay is how long a receiver waits for a reply to carry its acknowledgement. When ranks
+	// outnumber cores, a reply has to wait its turn.
+	ackDelay, crowdedAckDelay = 50 * time.Microsecond, 400 * time.Microsecond
+	// retryDelay is how long a sleeper waits for room in an unreliable link's transmit queue. A
+	// reliable link wakes it instead.
+	retryDelay = 50 * time.Microsecond
+)
 
 // watch makes sure that the lane's deadline is met. Deadlines that move later cost nothing here:
 // runTimers finds out when the earlier one comes.
@@ -28,7 +33,7 @@ func (e *Engine) runTimers() {
 			e.probe(l)
 		}
 		if l.stream.AckDue(e.now) {
-			e.signal(l.replyVia, l.stream.AppendAck(e.ackFrame[:0]))
+			e.signal(l.replyVia, l.stream.AppendAck(e.scratch[:0]))
 		}
 		deadline := l.stream.Deadline()
 		e.deadline = min(e.deadline, deadline)
@@ -44,8 +49,8 @@ func (e *Engine) runTimers() {
 
 // signal sends an acknowledgement or a ping. If the link has no room it is lost like any other.
 func (e *Engine) signal(via *lane, frame []byte) {
-	e.resent = proto.Train{Heads: frame, HeadStride: len(frame)}
-	via.route.Send(&e.resent)
+	e.loose = proto.Train{Heads: frame, HeadStride: len(frame)}
+	via.route.Send(&e.loose)
 }
 
 // wakeTime returns when a sleeper must make progress again, though nothing arrives.

@@ -1,6 +1,9 @@
 package proto
 
-import "math/bits"
+import (
+	"math/bits"
+	"time"
+)
 
 // maxUnrequested bounds the frames sent without asking for an acknowledgement, so that a wide
 // window does not hold more memory than the round trip needs.
@@ -21,16 +24,17 @@ type outgoing struct {
 	reordering int // how far a frame may be overtaken
 	congestion congestion
 	roundTrip  roundTrip
+	ackDelay   time.Duration
 
 	pingAt     Time // Never unless frames are in flight
 	timeouts   int  // since a frame was last acknowledged
 	progressAt Time // when one was, or when the stream last became busy
 }
 
-func newOutgoing(capacity int) outgoing {
+func newOutgoing(capacity int, ackDelay time.Duration) outgoing {
 	return outgoing{
 		next: FirstSeq, acked: FirstSeq, highest: FirstSeq, requested: FirstSeq,
-		congestion: newCongestion(capacity), pingAt: Never, reordering: minReordering,
+		congestion: newCongestion(capacity), pingAt: Never, reordering: minReordering, ackDelay: ackDelay,
 	}
 }
 

@@ -63,7 +63,7 @@ func (o *outgoing) armTimer(now Time) {
 	}
 	timeout := o.roundTrip.timeout()
 	if o.highest == o.acked { // a receiver that has seen a gap does not delay
-		timeout += AckDelay
+		timeout += o.ackDelay
 	}
 	o.pingAt = now.Add(min(timeout<<min(o.timeouts, 16), maxTimeout))
 }

@@ -1,5 +1,7 @@
 package proto
 
+import "time"
+
 // Stream delivers frames between two ranks on one lane, in both directions, exactly once and in
 // any order.
 //
@@ -14,13 +16,14 @@ type Stream struct {
 }
 
 // NewStream returns a stream whose frames carry header's lane, key and ranks. capacity is how many
-// frames the peer can hold unread.
-func NewStream(header Header, capacity int) *Stream {
+// frames the peer can hold unread. ackDelay is how long each end waits for a reply to carry its
+// acknowledgement; ends that differ in it only cause pings.
+func NewStream(header Header, capacity int, ackDelay time.Duration) *Stream {
 	return &Stream{
 		header: header,
 		in:     arrivals{next: FirstSeq, end: FirstSeq},
 		ackAt:  Never,
-		out:    newOutgoing(capacity),
+		out:    newOutgoing(capacity, ackDelay),
 	}
 }
 
@@ -81,7 +84,7 @@ func (s *Stream) receiveData(h *Header, now Time) Verdict {
 	if h.Flags&FlagAckNow != 0 {
 		s.ackAt = 0
 	} else if s.ackAt == Never {
-		s.ackAt = now.Add(AckDelay)
+		s.ackAt = now.Add(s.out.ackDelay)
 	}
 	return Fresh
 }

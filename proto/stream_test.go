@@ -34,7 +34,7 @@ type flight struct {
 }
 
 func newWire(t require.TestingT, fate func(int, []byte) []int) *wire {
-	return &wire{t: t, now: 1, ends: [2]*Stream{NewStream(Header{}, 1000), NewStream(Header{}, 1000)}, fate: fate, delivered: map[uint32]int{}}
+	return &wire{t: t, now: 1, ends: [2]*Stream{NewStream(Header{}, 1000, 10*step), NewStream(Header{}, 1000, 10*step)}, fate: fate, delivered: map[uint32]int{}}
 }
 
 func (w *wire) carry(to int, frame []byte) {

@@ -3,9 +3,6 @@ package proto
 import "time"
 
 const (
-	// AckDelay is how long a receiver waits for a reply to carry its acknowledgement.
-	AckDelay = 50 * time.Microsecond
-
 	// initialRoundTrip stands in until the first measurement.
 	initialRoundTrip = 200 * time.Microsecond
 	// timerSlack keeps a timeout clear of the jitter that a steady path hides from the estimate.

@@ -164,6 +164,22 @@ func TestFinalizeDeliversWhatWasSent(t *testing.T) {
 	})
 }
 
+func TestFinalizeReleasesThoseWhoWait(t *testing.T) {
+	released := make(chan error)
+	t.Cleanup(func() { // in a rank, after Finalize
+		for i := 0; i < cap(released); i++ {
+			require.ErrorIs(t, <-released, xmpi.ErrFinalized)
+		}
+	})
+	jobtest.Run(t, "-n 2", func(world *xmpi.Comm) {
+		released = make(chan error, 2)
+		r := must(xmpi.Irecv[byte](world, nil, xmpi.AnySource, 0))
+		go func() { _, err := r.Wait(background); released <- err }()
+		go func() { _, err := world.Probe(background, xmpi.AnySource, 0); released <- err }()
+		time.Sleep(10 * time.Millisecond)
+	})
+}
+
 func TestExamples(t *testing.T) {
 	for example, want := range map[string]string{"hello": "hello from rank 3 of 4 on ", "halo": "4000 cells, 500 steps"} {
 		output, err := jobtest.Launch(t, "--lab 2 -n 4", jobtest.Build(t, "examples/"+example))

@@ -78,7 +78,11 @@ func (s Stats) String() string {
 	}
 	table.Flush()
 	for _, r := range s.Ranks {
-		fmt.Fprintf(&text, "rank %d: %.1f%% of frames from the network came through AF_XDP", r.Rank, 100*r.XDPShare)
+		if slices.ContainsFunc(r.Links, func(l link.Report) bool { return l.Name != "shm" && l.FramesReceived > 0 }) {
+			fmt.Fprintf(&text, "rank %d: %.1f%% of frames from the network came through AF_XDP", r.Rank, 100*r.XDPShare)
+		} else {
+			fmt.Fprintf(&text, "rank %d: no frame came from the network", r.Rank)
+		}
 		for _, name := range slices.Sorted(maps.Keys(r.Counters)) {
 			fmt.Fprintf(&text, "; %s %d", name, r.Counters[name])
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/link"
 )
 
@@ -68,11 +69,19 @@ func (p *Process) Close(synchronized bool) (err error) {
 	default: // one of the ranks is its host's agent
 		err = p.Job.Barrier()
 	}
+	p.release()
 	reports, counters := p.statistics()
 	if p.Job.CanPause() {
 		return p.Job.Pause(reports, counters)
 	}
 	return errors.Join(err, p.Engine.Close(), p.Job.Leave(reports, counters))
+}
+
+// release ends the receives that are left, for the goroutines that still wait in them.
+func (p *Process) release() {
+	p.Engine.Lock()
+	defer p.Engine.Unlock()
+	p.Engine.Interrupt(core.ErrClosed, func(uint64) bool { return true })
 }
 
 func (p *Process) drain(ctx context.Context) error {
