@@ -182,7 +182,11 @@ func TestDynamicWindow(t *testing.T) {
 		require.NoError(t, w.Lock(background, xmpi.LockShared, other, 0))
 		_, err = must(w.Iget(cells(0), xmpi.At(other, bases[other]))).Wait(background)
 		require.ErrorIs(t, err, xmpi.ErrRange)
-		require.NoError(t, w.Unlock(background, other))
+		// Its one element is attached, but the target must not stage a million copies of it.
+		again := must(xmpi.Hvector(1<<20, 1, 0, must(xmpi.TypeOf[int64]())))
+		many := xmpi.Slice(make([]int64, 1<<20))
+		require.NoError(t, w.Accumulate(many, xmpi.Target{Rank: other, Displacement: bases[other] + 32, Count: 1, Type: again}, xmpi.Sum))
+		require.ErrorIs(t, w.Unlock(background, other), xmpi.ErrRange)
 		require.NoError(t, w.Free(background))
 	})
 }

@@ -27,7 +27,7 @@ func (w *Window) Attach(memory []byte) error {
 	if len(memory) == 0 {
 		w.attachedEmpty = append(w.attachedEmpty, start)
 	} else {
-		w.attached = slices.Insert(w.attached, next, memory)
+		w.attached, w.attachedSize = slices.Insert(w.attached, next, memory), w.attachedSize+len(memory)
 	}
 	return nil
 }
@@ -47,6 +47,7 @@ func (w *Window) Detach(address int) error {
 	if i < 0 || Address(w.attached[i]) != address {
 		return fmt.Errorf("%w: nothing is attached at %#x", ErrAttach, address)
 	}
+	w.attachedSize -= len(w.attached[i])
 	w.attached = slices.Delete(w.attached, i, i+1)
 	return nil
 }

@@ -45,6 +45,8 @@ const (
 	shortSize, longSize = 24, 48
 	// headerRoom is how much of a body travels in the header.
 	headerRoom = core.MaxHeader - longSize
+	// maxTypeSize bounds an encoded type, at tens of millions of separate blocks.
+	maxTypeSize = 256 << 20
 )
 
 func (m *message) put(header *[core.MaxHeader]byte) []byte {

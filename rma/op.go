@@ -144,7 +144,7 @@ func (p *peer) place(op *Op, lo, hi int) error {
 	op.offset = op.Displacement
 	if p.window.flavor != Dynamic && lo != hi {
 		carry, offset := bits.Mul64(uint64(op.Displacement), uint64(p.unit))
-		if op.offset = int(offset); carry != 0 || offset > maxPart || lo < -op.offset || hi > p.size-op.offset {
+		if op.offset = int(offset); carry != 0 || offset > maxPart || lo < -op.offset || hi > p.size-op.offset || op.size > p.size && op.Kind != Get {
 			return fmt.Errorf("%w: bytes %d to %d from displacement %d, in units of %d, of rank %d's %d bytes",
 				ErrRange, lo, hi, op.Displacement, p.unit, p.rank, p.size)
 		}

@@ -1,6 +1,8 @@
 package rma
 
 import (
+	"fmt"
+
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/datatype"
 )
@@ -89,6 +91,8 @@ func (w *Window) compose(m *message, o *operation) (header []byte, payload core.
 	m.typeSize = len(typ)
 	header, payload = m.put(&w.site.header), o.Origin
 	switch {
+	case len(typ) > maxTypeSize:
+		return nil, payload, fmt.Errorf("%w: describing the target takes over %d bytes: divide the operation", datatype.ErrType, maxTypeSize)
 	case len(typ) > headerRoom:
 		body := append(make([]byte, 0, len(typ)+payload.Size), typ...)[:len(typ)+payload.Size]
 		return header, datatype.Of(body), pack(payload, body[len(typ):])

@@ -33,11 +33,16 @@ func (w *Window) handle(a *core.Active) {
 	case m.kind == postMark:
 		p.posts++
 		p.pump()
-	case due && a.Size == 0 && p.arrivals.Len() == 0 && m.kind != PutNotify:
+	case due && a.Size == 0 && p.arrivals.Len() == 0 && m.kind != PutNotify && !w.excessive(&m):
 		p.serve(&m, body)
 	default:
 		p.keep(a, &m, body, due)
 	}
+}
+
+// excessive reports whether a message would take more memory to stage than it can have a use for.
+func (w *Window) excessive(m *message) bool {
+	return m.typeSize > maxTypeSize || m.kind != Get && m.size > max(len(w.own.memory)+w.attachedSize, stagingBudget)
 }
 
 func (p *peer) keep(a *core.Active, m *message, body []byte, due bool) {
@@ -46,7 +51,9 @@ func (p *peer) keep(a *core.Active, m *message, body []byte, due bool) {
 	in.message, in.peer, in.landed = *m, p, a.Size == 0
 	p.arrivals.Push(in)
 	var place core.Buffer
-	if in.inPlace = due && m.kind <= PutNotify && a.Size > 0 && len(body) == m.typeSize; in.inPlace {
+	if w.excessive(m) {
+		in.refusal = core.ErrBounds
+	} else if in.inPlace = due && m.kind <= PutNotify && a.Size > 0 && len(body) == m.typeSize; in.inPlace {
 		place, in.refusal = w.target(m, body)
 	} else {
 		in.body = w.site.bytes.Get(len(body) + a.Size)

@@ -51,6 +51,7 @@ type Window struct {
 	types   typeCache
 
 	attached      regions
+	attachedSize  int
 	attachedEmpty []int // addresses, which Detach accepts
 }
 
