@@ -45,6 +45,7 @@ type Engine struct {
 	lock
 	waiters
 	failures
+	tracing
 	id        link.Identity
 	host      Host
 	overrides Overrides

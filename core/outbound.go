@@ -77,10 +77,12 @@ func (e *Engine) granted(p *peer, r *proto.Record) bool {
 		return false
 	}
 	op.request.offer = nil
+	e.trace(op.request, StageMatched)
 	if limit := int(r.Value); limit > op.limit {
 		if !op.queued() {
 			p.asked.Push(op)
 		}
+		e.trace(op.request, StageTransferring)
 		p.backlog += limit - op.limit
 		op.limit = limit
 		e.activate(p)

@@ -7,6 +7,7 @@ import "github.com/xmpi-go/xmpi/proto"
 // partly filled. An empty read is checked like any other.
 func (e *Engine) Read(r *Request, from int, key Key, offset int, buffer Buffer) {
 	r.Start()
+	e.tracePosted(r, TraceRead, from, 0, 0, buffer.Size)
 	p, err := e.peer(from)
 	if err == nil && (offset < 0 || offset > maxMessage) {
 		err = ErrBounds
@@ -18,6 +19,7 @@ func (e *Engine) Read(r *Request, from int, key Key, offset int, buffer Buffer) 
 	r.buffer, r.Status.Source, r.Status.Size = buffer, from, buffer.Size
 	in := e.newInbound(p, byReadingRegion, 0, buffer.Size)
 	in.request, in.key, in.base = r, uint64(key), offset
+	e.trace(r, StageTransferring)
 	e.pull(in)
 	e.schedulePulls()
 	e.launch(p)
@@ -37,6 +39,8 @@ func (e *Engine) serveRead(p *peer, r *proto.Record) bool {
 			return false
 		}
 		offer.request.offer = nil
+		e.trace(offer.request, StageMatched)
+		e.trace(offer.request, StageTransferring)
 		offer.pins++
 		source, buffer = offer, &offer.buffer
 	} else {

@@ -10,6 +10,7 @@ const Any = match.Any
 
 // Recv starts receiving the oldest message that matches.
 func (e *Engine) Recv(r *Request, from int, context uint64, tag int, buffer Buffer) {
+	e.tracePosted(r, TraceRecv, from, context, tag, buffer.Size)
 	key := match.NewKey(context, from, tag)
 	if m := e.unexpected.Find(key); m != nil {
 		e.unexpected.Remove(&m.entry)
@@ -86,6 +87,7 @@ func (e *Engine) begin(p *peer, r *proto.Record) bool {
 		receive = e.posted.Take(match.NewKey(r.Context, p.rank, int(r.Tag)))
 		// The commonest case, cut short: what accept does for a whole message that fits.
 		if n := len(r.Payload); receive != nil && r.Kind == proto.RecordMessage && r.Flags == 0 && n <= receive.buffer.Size && receive.buffer.Layout == nil {
+			e.traceMatched(receive, p.rank, &r.Envelope, n)
 			copy(receive.buffer.Bytes(), r.Payload)
 			receive.Status.Source, receive.Status.Tag, receive.Status.Size = p.rank, int(r.Tag), n
 			e.repay(p, price(0, n))
@@ -116,11 +118,13 @@ func (e *Engine) begin(p *peer, r *proto.Record) bool {
 // accept moves a message into the receive that it has matched.
 func (e *Engine) accept(a *arrival, r *Request) {
 	p := a.peer
+	e.traceMatched(r, p.rank, &a.Envelope, a.size)
 	r.Status.Source, r.Status.Tag, r.Status.Size = p.rank, int(a.Tag), min(a.size, r.buffer.Size)
 	if a.size > r.buffer.Size {
 		r.fail(truncated(a.size, r.buffer.Size))
 	}
 	if a.offered() {
+		e.trace(r, StageTransferring)
 		e.pullOffer(a, r)
 		return
 	}
@@ -135,6 +139,7 @@ func (e *Engine) accept(a *arrival, r *Request) {
 	if len(a.data) == a.size {
 		e.Complete(r)
 	} else {
+		e.trace(r, StageTransferring)
 		e.expectRest(a).request = r
 	}
 }

@@ -31,6 +31,10 @@ type Request struct {
 
 	pending bool
 	watched bool // goroutines are parked on it
+
+	stage     Stage // zero unless it is under way and traced
+	operation Operation
+	traceID   uint32
 }
 
 // Continuation is what a layer above does next when a request completes. It runs under the lock,
@@ -45,6 +49,7 @@ func (r *Request) Start() { r.Status, r.pending = Status{}, true }
 
 // Complete ends a request with the Status that it holds.
 func (e *Engine) Complete(r *Request) {
+	e.trace(r, StageCompleted)
 	r.pending, r.buffer, r.offer = false, Buffer{}, nil
 	if r.then != nil {
 		e.ready.Push(r)

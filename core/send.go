@@ -43,6 +43,7 @@ func (e *Engine) Inject(to int, context uint64, tag int, data []byte) bool {
 	if p == nil || cost > p.credit || len(data) > p.eager || e.unpolled >= maxUnpolled || !e.takesShort(p, len(data)) || e.Revoked(context) {
 		return false
 	}
+	e.traceInjected(to, context, tag, len(data))
 	envelope := proto.Envelope{Context: context, Seq: p.nextSeq, Tag: int32(tag)}
 	p.nextSeq++
 	p.credit -= cost
@@ -83,6 +84,7 @@ func (e *Engine) takesShort(p *peer, size int) bool {
 
 func (e *Engine) send(r *Request, to int, envelope *proto.Envelope, header []byte, buffer *Buffer) {
 	r.Start()
+	e.traceSend(r, to, envelope, buffer.Size)
 	p, err := e.peer(to)
 	if e.Revoked(envelope.Context) {
 		err = ErrRevoked
@@ -112,6 +114,7 @@ func (e *Engine) send(r *Request, to int, envelope *proto.Envelope, header []byt
 		p.credit -= cost
 		op := e.newOutbound(r, p, envelope, buffer)
 		op.header, op.limit, op.unopened = e.bytes.Clone(header), buffer.Size, true
+		e.trace(r, StageTransferring)
 		p.eagerly.Push(op)
 		p.backlog += op.backlog()
 	default:

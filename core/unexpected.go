@@ -84,6 +84,7 @@ func (e *Engine) Claim(m *Message) { e.unexpected.Remove(&m.entry) }
 // RecvMessage starts receiving a claimed message, which it takes over.
 func (e *Engine) RecvMessage(r *Request, m *Message, buffer Buffer) {
 	r.Start()
+	e.traceClaim(r, m, buffer.Size)
 	if e.closed {
 		e.reject(r, ErrClosed)
 		return
@@ -105,6 +106,7 @@ func (e *Engine) deliver(m *Message, r *Request) {
 		return
 	}
 	if m.arriving() {
+		e.trace(r, StageTransferring)
 		m.body.claimant = r
 		return
 	}
