@@ -121,6 +121,7 @@ func (a *Agent) admit(conn *rpc.Conn, rank int) {
 	})
 	a.serveSegments(conn)
 	a.serveWatch(conn, rank)
+	a.config.Journals.serve(conn, rank)
 	Leave.Handle(conn, func(stats Stats) (rpc.None, error) {
 		a.config.Observer.Reported(rank, stats)
 		return rpc.None{}, nil

@@ -29,6 +29,8 @@ type Job struct {
 	setup  agent.Setup    // from xmpi-exec, but for an Encrypt that may be xmpi-run's
 	secret *sealed.Secret // nil unless the job is Encrypted
 
+	recorder
+
 	pmi   *pmi.Client // nil without a launcher, as is agent
 	agent *rpc.Conn
 	// foreign says that the launcher is not xmpi-run, so that the agent cannot speak to it.

@@ -77,6 +77,7 @@ func (j *Job) start(socket *os.File) (err error) {
 		}},
 		{hosts > 1, j.Barrier},
 		{leader, func() error { return j.settle(hosts) }},
+		{true, j.openJournal},
 		{true, j.openMainLinks},
 		{true, j.Barrier},
 		{leader && hosts > 1, func() error {

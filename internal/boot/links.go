@@ -81,6 +81,7 @@ func (j *Job) open(id link.Identity, neighbours []int, cards cardSource) (crowde
 			rpc.CloseAll(files)
 			return false, nil, nil, errors.Join(err, closeLinks(links))
 		}
+		j.tap(opened)
 		links = append(links, opened...)
 	}
 	j.seal(id, links)

@@ -25,6 +25,8 @@ func (j *job) handle(from *host, message any) {
 		j.fenced(from, m.Values)
 	case shepherd.Output:
 		j.output.write(m.Source, m.Data, func() { from.send(shepherd.Taken{Source: m.Source}) })
+	case shepherd.Recorded:
+		j.recorder.batches <- batch{m, from}
 	case shepherd.InputTaken:
 		<-j.inputRoom
 	case shepherd.Notice:

@@ -48,6 +48,7 @@ type job struct {
 	barrier                         map[string]string // the values brought to the PMI barrier under way
 	inputRoom                       chan struct{}
 	noticed                         map[string]bool
+	recorder                        recorder
 	paths
 	survival
 	ending
@@ -68,6 +69,9 @@ func Run(options *Options) (status int, err error) {
 		return StatusLauncher, err
 	}
 	if err = j.user.Do(j.openOutput); err != nil {
+		return StatusLauncher, err
+	}
+	if err = j.user.Do(j.openRecords); err != nil {
 		return StatusLauncher, err
 	}
 	if err = j.buildLab(); errors.Is(err, lab.ErrConfig) {
@@ -112,6 +116,7 @@ func (j *job) run() int {
 
 	j.loopUntil(signals, func() bool { return j.gone == len(j.hosts) })
 	j.judgeRecovery()
+	j.closeRecords(signals)
 	j.flush(signals)
 	if err := j.output.closeFiles(); err != nil {
 		j.outputFailed(err)
@@ -141,10 +146,12 @@ func (j *job) loopUntil(signals <-chan os.Signal, done func() bool) {
 
 // flush waits until all output is written, however slow its reader, unless the user has lost
 // patience.
-func (j *job) flush(signals <-chan os.Signal) {
+func (j *job) flush(signals <-chan os.Signal) { j.await(signals, j.output.flush) }
+
+func (j *job) await(signals <-chan os.Signal, flush func()) {
 	flushed := false
 	go func() {
-		j.output.flush()
+		flush()
 		j.timers <- func() { flushed = true }
 	}()
 	if j.abandoned {

@@ -57,6 +57,7 @@ func (j *job) plan() error {
 		h.plan = shepherd.Plan{
 			Name: where.Name, Host: number, Hosts: j.layout.hostOf, Programs: local,
 			Options: j.options.Options, User: j.user, Bind: j.options.Bind, Sharing: counts[number],
+			Recording: j.options.recording(),
 		}
 		switch shell := j.remoteShell(where, here); {
 		case j.lab != nil:

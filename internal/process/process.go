@@ -50,6 +50,7 @@ var Join = sync.OnceValues(func() (*Process, error) {
 	p := &Process{Job: job, Engine: engine, Place: &coll.Place{Engine: engine, Hosts: job.Hosts}, Overrides: overrides, Counters: map[string]uint64{}}
 	p.Windows = rma.NewSite(engine, job.Hosts, job.Segments())
 	p.Recovery = recovery.New(engine)
+	job.Trace(engine)
 	job.OnQuery(p.describe)
 	p.Engines = newEngines()
 	p.Engines.Add(engine)

@@ -27,6 +27,7 @@ type (
 		User     *proc.User // to run the ranks as
 		Bind     string
 		Reach    Reach
+		agent.Recording
 		// Before and Sharing count the ranks on this machine: those of earlier hosts, and all.
 		Before, Sharing int
 	}

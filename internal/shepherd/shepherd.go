@@ -42,6 +42,8 @@ type shepherd struct {
 	taken    map[Source]chan struct{}
 	pumps    sync.WaitGroup
 	oom      oomWatch
+
+	endJournals func()
 }
 
 // Run serves one job.
@@ -158,6 +160,8 @@ func (s *shepherd) obey(order any) {
 		s.taken[order.Source] <- struct{}{}
 	case Signal:
 		s.signal(order.Signal)
+	case Finish:
+		s.endJournals()
 	case Ask:
 		for _, rank := range s.running {
 			go s.ask(rank)

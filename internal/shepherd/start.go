@@ -43,6 +43,9 @@ func (s *shepherd) start() error {
 		return err
 	}
 	defer rpc.CloseAll(inherited)
+	if err := s.openJournals(&config); err != nil {
+		return err
+	}
 	if s.agent, err = agent.Start(config); err != nil {
 		return err
 	}

@@ -1,0 +1,2 @@
+// Package wireshark holds the dissector xmpi.lua, and its tests.
+package wireshark
