@@ -9,7 +9,7 @@ SUDO     := $(if $(filter 0,$(shell id -u)),,sudo)
 PACKAGES ?= ./...
 GO_TEST  := XMPI_REQUIRE_LAB=1 $(GO) test -count=1 -exec '"$(CURDIR)/scripts/as-root"'
 
-.PHONY: all commands library demo test test-plain test-race soak lint cross generate check-generated clean
+.PHONY: all commands library demo bench test test-plain test-race soak lint cross generate check-generated clean
 .NOTPARALLEL:
 
 all: commands library
@@ -22,6 +22,12 @@ include packaging/packaging.mk
 
 demo: commands
 	$(SUDO) bin/xmpi-run --lab 2 -n 2 bin/xmpi-bench
+
+# BENCH narrows the sweep: make bench BENCH='-layouts xdp -cases pingpong'. A whole one redraws the docs' plots.
+BENCH ?= -plots docs/plots
+bench: all
+	$(GO) build -o build/sweep ./bench
+	$(SUDO) env PATH="$$PATH" XMPI_PEERS="$$XMPI_PEERS" build/sweep $(BENCH)
 
 test: test-plain test-race
 

@@ -1,6 +1,6 @@
 // Command xmpi-bench times xmpi through its Go API.
 //
-//	xmpi-bench [CASE:BYTES[:ITERATIONS] ...]
+//	xmpi-bench [--quick] [CASE:BYTES[:ITERATIONS] ...]
 //
 // With no arguments it runs the standard table. It prints "CASE BYTES MICROSECONDS us" for each
 // case: the median of seven rounds. Every case checks the data that it moved, and aborts the job on
@@ -22,9 +22,7 @@ import (
 )
 
 const (
-	rounds    = 7
-	roundTime = 30 * time.Millisecond
-	maxBytes  = 16 << 20
+	maxBytes = 16 << 20
 
 	statusFailed    = 1
 	statusUsage     = 2
@@ -49,9 +47,9 @@ func caseNames() string { return strings.Join(slices.Sorted(maps.Keys(benchmarks
 
 func page() manual.Page {
 	return manual.Page{
-		Name: "xmpi-bench", Summary: "time xmpi", Topic: "performance", Synopsis: "[CASE:BYTES[:ITERATIONS]...]",
+		Name: "xmpi-bench", Summary: "time xmpi", Topic: "performance", Synopsis: "[--quick] [CASE:BYTES[:ITERATIONS]...]",
 		Description: `Run as a job of two ranks or more, it prints the microseconds that each case takes: the median of
-seven rounds. With no arguments it runs the standard table.
+seven rounds, or with --quick of five short ones. With no arguments it runs the standard table.
 
 The cases are ` + caseNames() + ".",
 	}
@@ -66,7 +64,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "xmpi-bench:", err)
 		os.Exit(statusFailed)
 	}
-	specs := os.Args[1:]
+	pace, specs := paceOf(os.Args[1:])
 	if len(specs) == 0 {
 		specs = standardTable
 	}
@@ -81,7 +79,7 @@ func main() {
 	}
 	b := newBench(world)
 	for _, c := range cases {
-		if each := c.measure(b); b.rank == 0 {
+		if each := c.measure(b, pace); b.rank == 0 {
 			fmt.Printf("%s %d %.4f us\n", c.name, c.bytes, each*1e6)
 		}
 	}
@@ -112,26 +110,26 @@ func parseCase(spec string) (c benchCase, err error) {
 }
 
 // measure returns the seconds that an iteration takes.
-func (c benchCase) measure(b *bench) float64 {
+func (c benchCase) measure(b *bench, p pace) float64 {
 	if c.iterations <= 0 {
-		c.iterations = c.calibrate(b)
+		c.iterations = c.calibrate(b, p)
 	}
-	var times [rounds]time.Duration
+	times := make([]time.Duration, p.rounds)
 	for i := range times {
 		b.barrier()
 		times[i] = c.run(b, c.bytes, c.iterations)
 	}
-	slices.Sort(times[:])
-	return times[rounds/2].Seconds() / float64(c.iterations)
+	slices.Sort(times)
+	return times[p.rounds/2].Seconds() / float64(c.iterations)
 }
 
 // calibrate doubles the iterations until a round is long enough to time.
-func (c benchCase) calibrate(b *bench) int {
+func (c benchCase) calibrate(b *bench, p pace) int {
 	for iterations := 1; ; iterations *= 2 {
 		b.barrier()
 		start := time.Now()
 		c.run(b, c.bytes, iterations)
-		enough := []bool{iterations >= 8 && time.Since(start) >= roundTime}
+		enough := []bool{iterations >= p.iterations && time.Since(start) >= p.roundTime}
 		for rank := 1; rank <= b.last && b.rank == 0; rank++ {
 			check(xmpi.Send(ctx, b.world, enough, rank, 0))
 		}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"time"
+
+	"github.com/xmpi-go/xmpi"
+)
+
+// blocks is the memory of a collective on blocks of n numbers. Each side has one for every rank.
+// Element k of a rank's data is k plus that rank.
+type blocks struct {
+	world          *xmpi.Comm
+	n, rank, ranks int
+	data, result   []float64
+}
+
+// summed returns element k summed over the first ranks.
+func summed(k, ranks int) int { return k*ranks + ranks*(ranks-1)/2 }
+
+// only returns count if a rank gets a result, and otherwise zero.
+func only(gets bool, count int) int {
+	if gets {
+		return count
+	}
+	return 0
+}
+
+// The root is rank 0.
+func init() {
+	registerBlocks("bcast", func(c *blocks) error {
+		if c.rank == 0 {
+			return xmpi.Bcast(ctx, c.world, c.data[:c.n], 0)
+		}
+		return xmpi.Bcast(ctx, c.world, c.result[:c.n], 0)
+	}, func(c *blocks, k int) (count, value int) { return only(c.rank != 0, c.n), k })
+
+	registerBlocks("gather", func(c *blocks) error { return xmpi.Gather(ctx, c.world, c.data[:c.n], c.result, 0) },
+		func(c *blocks, k int) (int, int) { return only(c.rank == 0, c.n*c.ranks), k%c.n + k/c.n })
+
+	registerBlocks("scatter", func(c *blocks) error { return xmpi.Scatter(ctx, c.world, c.data, c.result[:c.n], 0) },
+		func(c *blocks, k int) (int, int) { return c.n, c.rank*c.n + k })
+
+	registerBlocks("allgather", func(c *blocks) error { return xmpi.Allgather(ctx, c.world, c.data[:c.n], c.result) },
+		func(c *blocks, k int) (int, int) { return c.n * c.ranks, k%c.n + k/c.n })
+
+	registerBlocks("reduce", func(c *blocks) error { return xmpi.Reduce(ctx, c.world, c.data[:c.n], c.result[:c.n], xmpi.Sum, 0) },
+		func(c *blocks, k int) (int, int) { return only(c.rank == 0, c.n), summed(k, c.ranks) })
+
+	registerBlocks("reduce_scatter", func(c *blocks) error { return xmpi.ReduceScatter(ctx, c.world, c.data, c.result[:c.n], xmpi.Sum) },
+		func(c *blocks, k int) (int, int) { return c.n, summed(c.rank*c.n+k, c.ranks) })
+
+	registerBlocks("scan", func(c *blocks) error { return xmpi.Scan(ctx, c.world, c.data[:c.n], c.result[:c.n], xmpi.Sum) },
+		func(c *blocks, k int) (int, int) { return c.n, summed(k, c.rank+1) })
+
+	registerBlocks("exscan", func(c *blocks) error { return xmpi.Exscan(ctx, c.world, c.data[:c.n], c.result[:c.n], xmpi.Sum) },
+		func(c *blocks, k int) (int, int) { return only(c.rank != 0, c.n), summed(k, c.rank) })
+}
+
+// registerBlocks adds a collective. want returns how many elements a rank gets, and the k-th.
+func registerBlocks(name string, run func(*blocks) error, want func(c *blocks, k int) (count, value int)) {
+	register(name, func(b *bench, bytes, iterations int) time.Duration {
+		c := &blocks{world: b.world, n: max(bytes/8, 1), rank: b.rank, ranks: b.world.Size()}
+		limit(name, bytes, arena/c.ranks)
+		c.data, c.result = make([]float64, c.n*c.ranks), make([]float64, c.n*c.ranks)
+		for k := range c.data {
+			c.data[k], c.result[k] = float64(k+c.rank), -1
+		}
+		b.barrier()
+		start := time.Now()
+		for range iterations {
+			check(run(c))
+		}
+		b.barrier() // Rank 0 may be done long before the others.
+		elapsed := time.Since(start)
+		for count, _ := want(c, 0); count > 0; count-- {
+			_, value := want(c, count-1)
+			b.require(c.result[count-1] == float64(value), name)
+		}
+		return elapsed
+	})
+}

@@ -1,0 +1,19 @@
+package main
+
+import "time"
+
+// pace is how long a case is measured.
+type pace struct {
+	rounds int
+	// A round has at least so many iterations, and takes at least so long.
+	iterations int
+	roundTime  time.Duration
+}
+
+// paceOf takes --quick off the arguments, if they begin with it.
+func paceOf(args []string) (pace, []string) {
+	if len(args) > 0 && args[0] == "--quick" {
+		return pace{rounds: 5, iterations: 2, roundTime: 4 * time.Millisecond}, args[1:]
+	}
+	return pace{rounds: 7, iterations: 8, roundTime: 30 * time.Millisecond}, args
+}
