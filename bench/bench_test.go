@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/xmpi-go/xmpi/internal/jobtest"
+)
+
+func example() results {
+	all := results{}
+	for _, r := range []struct {
+		point
+		own, tcp, ucx float64
+	}{
+		{point{"pingpong", 8}, 1, 8, 9},
+		{point{"pingpong", 1024}, 5, 12, 10},
+		{point{"pingpong", 2048}, 4, 8, 8},
+		{point{"pingpong", 4096}, 3.5, 1.75, 9},
+		{point{"tail", 8}, 20, 30, 40},
+	} {
+		for _, micros := range []float64{r.own, 100 * r.own, r.own / 2} {
+			all.add("xdp", r.point, "xmpi-go", micros)
+		}
+		all.add("xdp", r.point, "ompi-tcp", r.tcp)
+		all.add("xdp", r.point, "mpich-ucx", r.ucx)
+	}
+	return all
+}
+
+func TestVerdicts(t *testing.T) {
+	var text strings.Builder
+	all := example()
+	all.add("xdp", point{"pingpong", 8}, "mpich-ofi", 8.5)
+	all.add("xdp", point{"pingpong", 1024}, "ompi-ucx", 10.5)
+	all.add("xdp", point{"stream", 8}, "ompi-ucx", 0.1)
+	all.printVerdicts(&text)
+	assert.Equal(t, `xdp, xmpi-go: 5 points
+  MISS worst ratio: pingpong:4096 0.50x; under 0.95x: 1
+         pingpong:4096 0.50x
+  ok   geometric mean up to 1 KiB: 4.00x (target 4x)
+  MISS geometric mean above 1 KiB: 1.00x (target 1.4x)
+  ok   99.9th percentile of pingpong: 1.50x (target 1x)
+  MISS cliffs over 1.3x: 1
+         pingpong:1024 takes 1.43x as long as 4096
+`, text.String())
+}
+
+func TestFiles(t *testing.T) {
+	dir, all := t.TempDir(), example()
+	require.NoError(t, all.save(dir))
+	require.NoError(t, all.plot(dir))
+	read := func(name string) string {
+		text, err := os.ReadFile(filepath.Join(dir, name))
+		require.NoError(t, err)
+		return string(text)
+	}
+	var saved []result
+	require.NoError(t, json.Unmarshal([]byte(read("results.json")), &saved))
+	assert.Equal(t, all.sorted(), saved)
+	assert.Contains(t, read("results.txt"), "\nBenchmarkSweep/layout=xdp/case=tail/bytes=8/mpi=ompi-tcp 1 30000.0 ns/op\n")
+	assert.Contains(t, read("xdp-pingpong.svg"), ">Open MPI<")
+}
+
+func TestAPeerRunsOnceOnANetwork(t *testing.T) {
+	heats, _ := plan(&options{maxBytes: largest}, []contender{{name: "ompi-tcp", hosts: 2}})
+	require.Len(t, heats, 4)
+	for _, h := range heats {
+		for _, l := range h.alike {
+			assert.Subset(t, h.points, l.points)
+		}
+	}
+}
+
+func TestASweepGoesOnPastAFailure(t *testing.T) {
+	const program = `for p; do case $p in --*) ;; *:2) echo broken >&2; exit 1 ;; *) echo "${p%:*} ${p#*:} 1.5 us" ;; esac; done`
+	h := &heat{layout: layout{points: cross("stream", 1, 2, 3)}}
+	h.contender = contender{name: "xmpi-go", command: func(layout, *site) []string { return []string{"sh", "-c", program, "sh"} }}
+	var measured []point
+	err := h.run(context.Background(), func(p point, _ float64) { measured = append(measured, p) })
+	assert.EqualError(t, err, "stream:2: exit status 1: broken")
+	assert.Equal(t, cross("stream", 1, 3), measured)
+}
+
+// Each case checks the data that it moved.
+func TestBothProgramsHaveEveryCase(t *testing.T) {
+	if testing.Short() {
+		t.Skip("neither program is built with the race detector")
+	}
+	var arguments []string
+	for _, p := range layouts()[0].points {
+		if argument := p.Case + ":192:1"; !slices.Contains(arguments, argument) {
+			arguments = append(arguments, argument)
+		}
+	}
+	programs := []string{jobtest.Build(t, "cmd/xmpi-bench")}
+	if _, err := os.Stat("../bin/xmpicc"); err == nil || os.Getenv("CI") != "" { // make builds it
+		programs = append(programs, filepath.Join(t.TempDir(), "bench"))
+		require.NoError(t, library{compiler: "../bin/xmpicc"}.compile(t.Context(), "c", programs[1]))
+	}
+	for _, program := range programs {
+		output, err := jobtest.Launch(t, "-n 3 --oversubscribe", append([]string{program, "--quick"}, arguments...)...)
+		require.NoError(t, err, output)
+		for _, argument := range arguments {
+			assert.Regexp(t, `(?m)^`+strings.TrimSuffix(argument, ":192:1")+` 192 [\d.]+ us$`, output)
+		}
+	}
+}
