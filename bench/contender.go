@@ -70,7 +70,8 @@ func (l library) compile(ctx context.Context, dir, program string) error {
 	if err != nil {
 		return err
 	}
-	cmd := exec.CommandContext(ctx, l.compiler, append([]string{"-O2", "-pthread", "-o", program}, files...)...)
+	runPath := "-Wl,-rpath," + filepath.Join(l.compiler, "../../lib") // Not every mpicc sets it.
+	cmd := exec.CommandContext(ctx, l.compiler, append([]string{"-O2", "-pthread", runPath, "-o", program}, files...)...)
 	cmd.Env = append(os.Environ(), "OMPI_CC=cc", "MPICH_CC=cc") // The same compiler for all, whichever built the library.
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", l.compiler, err, output)

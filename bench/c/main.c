@@ -12,9 +12,9 @@ char *out, *in;
 
 static const char *current = ""; /* the argument being measured */
 static struct pace {
-    int rounds, iterations;
+    int rounds, iterations, trials;
     double round_time;
-} pace = {MAX_ROUNDS, 8, 30e-3};
+} pace = {MAX_ROUNDS, 8, 1, 30e-3};
 
 static void fail(int status, const char *why) {
     fprintf(stderr, "bench: rank %d: %s: %s\n", rank, current, why);
@@ -70,10 +70,12 @@ static void measure(void) {
     limit(bytes, MAX_BYTES);
 
     double wall, times[MAX_ROUNDS];
-    for (int trial = 1; iterations <= 0; trial *= 2) {
-        run_round(c, bytes, trial, &wall);
-        if (trial >= pace.iterations && wall >= pace.round_time) iterations = trial;
-        MPI_Bcast(&iterations, 1, MPI_INT, 0, WORLD);
+    for (int count = 1, long_rounds = 0; iterations <= 0;) {
+        run_round(c, bytes, count, &wall);
+        int enough = count >= pace.iterations && wall >= pace.round_time;
+        MPI_Bcast(&enough, 1, MPI_INT, 0, WORLD);
+        if (!enough) count *= 2, long_rounds = 0;
+        else if (++long_rounds == pace.trials) iterations = count;
     }
     for (int i = 0; i < pace.rounds; i++) times[i] = run_round(c, bytes, iterations, &wall);
     sort(times, pace.rounds);
@@ -100,7 +102,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < ARENA; i++) out[i] = i * 2654435761 >> 13;
     for (int i = 1; i < argc; i++) {
         current = argv[i];
-        if (strcmp(current, "--quick") == 0) pace = (struct pace){5, 2, 4e-3};
+        if (strcmp(current, "--quick") == 0) pace = (struct pace){5, 2, 2, 4e-3};
         else measure();
     }
     free_window();

@@ -125,7 +125,7 @@ func (c benchCase) measure(b *bench, p pace) float64 {
 
 // calibrate doubles the iterations until a round is long enough to time.
 func (c benchCase) calibrate(b *bench, p pace) int {
-	for iterations := 1; ; iterations *= 2 {
+	for iterations, long := 1, 0; ; {
 		b.barrier()
 		start := time.Now()
 		c.run(b, c.bytes, iterations)
@@ -136,7 +136,9 @@ func (c benchCase) calibrate(b *bench, p pace) int {
 		if b.rank != 0 {
 			must(xmpi.Recv(ctx, b.world, enough, 0, 0))
 		}
-		if enough[0] {
+		if !enough[0] {
+			iterations, long = 2*iterations, 0
+		} else if long++; long == p.trials {
 			return iterations
 		}
 	}
