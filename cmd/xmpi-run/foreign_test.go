@@ -26,6 +26,7 @@ func TestUnderMPICHsLauncher(t *testing.T) {
 	j := c.as("ann", mpiexec+xmpiExec()+" --link xdp", rank, "ring").ends(0)
 	both := "xdp+udp+shm"
 	require.Equal(t, ringLines(userID, "host0 "+both, "host1 "+both, "host1 "+both, "host2 xdp+udp", "host0 "+both), j.lines())
+	require.Len(t, c.as("ann", mpiexec+xmpiExec()+" --encrypt", rank, "ring").ends(0).lines(), 5)
 	require.Len(t, c.as("ann", mpiexec, rank, "ring").ends(0, "through xmpi-exec").lines(), 5)
 	c.as("ann", "mpiexec.hydra -n 2 "+xmpiExec(), rank, "abort", "9").ends(9, "the mesh is inside out")
 	c.as("ann", xmpiExec(), "absent").ends(127, "absent")
@@ -69,6 +70,7 @@ func TestUnderSlurm(t *testing.T) {
 	want := ringLines(userID, "host1 xdp+udp+shm", "host1 xdp+udp+shm", "host2 xdp+udp", "host3 xdp+udp")
 
 	require.Equal(t, want, c.as("ann", "srun --mpi=pmi2 -N 3 -n 4 "+xmpiExec(), rank, "ring").ends(0).lines())
+	require.Equal(t, want, c.as("ann", "srun --mpi=pmi2 -N 3 -n 4 "+xmpiExec()+" --encrypt", rank, "ring").ends(0).lines())
 	require.Equal(t, want, c.as("ann", "salloc -Q -N 3 -n 4 "+launcher, rank, "ring").ends(0).lines())
 	j := c.as("ann", "salloc -Q -N 2 "+launcher, "cat")
 	j.Stdin = strings.NewReader("\x00\x04\r\n" + awkward)
