@@ -21,7 +21,7 @@ func ringOf(rank int) *keyring {
 func frameOf(from, to uint32, text string) []byte {
 	frame := make([]byte, proto.HeaderSize)
 	(&proto.Header{Kind: proto.FrameData, Key: testKey, Source: from, Destination: to}).Put(frame)
-	return append(frame, text...)
+	return slices.Concat(frame, []byte(text))
 }
 
 func TestAFrameOpensOnce(t *testing.T) {

@@ -19,8 +19,8 @@ import (
 
 // What sealing and opening cost together, with the processor's AES instructions.
 const (
-	cipherPerFrame  = 100 * time.Nanosecond
-	cipherBandwidth = 4000 // bytes a microsecond
+	cipherPerFrame  = 200 * time.Nanosecond
+	cipherBandwidth = 2000 // bytes a microsecond
 )
 
 // Link implements link.Link. It is no link.Lender: what it sends is never the caller's memory.

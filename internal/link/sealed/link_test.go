@@ -69,7 +69,9 @@ func TestATrainStaysATrain(t *testing.T) {
 	trip()
 	require.Equal(t, slices.Concat(head, []byte("aaaa"), head, []byte("bbbb"), head, []byte("c")), got.frames)
 	require.Equal(t, train.Stride(), got.stride)
-	require.Zero(t, testing.AllocsPerRun(100, trip))
+	if !testing.Short() {
+		require.Zero(t, testing.AllocsPerRun(100, trip))
+	}
 
 	route.Send(train)
 	wires[1].frames[wires[1].stride+textAt]++
