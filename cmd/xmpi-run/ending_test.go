@@ -66,6 +66,7 @@ func TestProgramsThatCannotStart(t *testing.T) {
 	xmpiRun(t, "-wdir /no/such/dir", "true").ends(125, "/no/such/dir")
 	xmpiRun(t, "--output-dir /dev/null/x", "true").ends(125, "--output-dir")
 	xmpiRun(t, "-n 0", "true").ends(2, "-n 0")
+	xmpiRun(t, "--peer-timeout 0.1", "true").ends(2, "want at least 1s")
 	xmpiRun(t, "--lab 2 --link shm", "true").ends(2, "one host")
 }
 

@@ -13,11 +13,11 @@ var page = manual.Page{
 	Name: "xmpi-run", Summary: "start a parallel job", Topic: "xmpi-run", Runs: true,
 	Synopsis: "[OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM [ARGUMENT...]]...",
 	Description: `Starts the ranks of a job on this machine, on hosts that ssh reaches, or on the nodes of a Slurm
-allocation. It carries their input and output, and ends them all when one fails.
-Options take one dash or two.
+allocation. It carries their input and output, and ends them all when one fails,
+unless --keep-going is given. Options take one dash or two.
 
-The exit status is that of the first rank to fail; or 2 for a bad option, 123 for a lost host,
-124 for a timeout, 125 for a job that could not start, and 128 + N for signal N.`,
+The exit status is that of the first rank to fail; or 2 for a bad option, 123 for a lost host
+or path, 124 for a timeout, 125 for a job that could not start, and 128 + N for signal N.`,
 	Flags: new(launch.Options).Flags(),
 }
 

@@ -26,7 +26,10 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := errors.Join(run(context.Background(), world), xmpi.Finalize()); err != nil {
+	if err := run(context.Background(), world); err != nil {
+		log.Fatal(err)
+	}
+	if err := xmpi.Finalize(); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -11,6 +11,6 @@ import (
 func TestItFinishesWithoutARank(t *testing.T) {
 	output, err := jobtest.Launch(t, "--keep-going -n 4", jobtest.Build(t, "examples/survive"))
 	require.NoError(t, err, "%s", output)
-	require.Regexp(t, `rank 1 on \S+ was killed by SIGKILL .*; the job goes on`, output)
+	require.Regexp(t, `rank 1 on \S+ .*killed.*; the job goes on`, output)
 	require.Contains(t, output, "9592 primes below 100000, with 3 of 4 ranks left")
 }

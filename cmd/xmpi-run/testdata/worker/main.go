@@ -83,7 +83,11 @@ func survive(comm *xmpi.Comm) {
 		if len(stop) > 0 {
 			vote &^= wanted
 		}
-		if err := errors.Join(pass(comm, round), collect(comm, round)); errors.Is(err, xmpi.ErrFailed) || errors.Is(err, xmpi.ErrRevoked) {
+		err := pass(comm, round)
+		if err == nil {
+			err = collect(comm, round)
+		}
+		if errors.Is(err, xmpi.ErrFailed) || errors.Is(err, xmpi.ErrRevoked) {
 			vote &^= intact
 			check(comm.Revoke())
 		} else {
