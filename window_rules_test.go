@@ -176,6 +176,14 @@ func TestDynamicWindow(t *testing.T) {
 		require.ErrorIs(t, w.Fence(background, 0), xmpi.ErrRange)
 		require.Equal(t, []int64{0, 7, 0, 0, 0, 8}, memory)
 
+		touching := must(xmpi.Attach(w, memory[2:3]))
+		require.NoError(t, w.Fence(background, 0))
+		require.NoError(t, w.Accumulate(cells(1, 1), xmpi.At(other, bases[other]+8), xmpi.Sum))
+		require.NoError(t, w.Accumulate(cells(2, 2), across(5), xmpi.Sum))
+		require.NoError(t, w.Fence(background, 0))
+		require.Equal(t, []int64{0, 10, 1, 0, 0, 10}, memory)
+
+		require.NoError(t, w.Detach(touching))
 		require.NoError(t, w.Detach(first))
 		require.ErrorIs(t, w.Detach(first), xmpi.ErrAttach)
 		require.NoError(t, world.Barrier(background))

@@ -85,15 +85,26 @@ func (r regions) locate(address, count int, typ *datatype.Type) (core.Buffer, er
 	if hi-lo <= Address(region)+len(region)-(address+lo) {
 		return typ.In(region, address-Address(region), count)
 	}
-	buffer := atAddress(address, count, typ)
-	buffer.Runs(0, buffer.Size, func(run []byte) {
-		for at, end := Address(run), Address(run)+len(run); at < end && err == nil; at = Address(region) + len(region) {
-			if region = r.holding(at); region == nil {
-				err = ErrRange
-			}
+	var runs [][]byte
+	typ.Displacements(count, func(disp, size int) {
+		if run := r.run(address+disp, size); run == nil {
+			err = ErrRange
+		} else if err == nil {
+			runs = append(runs, run)
 		}
 	})
-	return buffer, err
+	return datatype.Iovec(runs), err
+}
+
+// run returns size bytes at an address, which may cross regions that touch; nil if any is not attached.
+func (r regions) run(address, size int) []byte {
+	first := r.holding(address)
+	for region := first; region != nil; region = r.holding(Address(region) + len(region)) {
+		if size <= Address(region)+len(region)-address {
+			return extend(first[address-Address(first):], size)
+		}
+	}
+	return nil
 }
 
 func outside(rank, offset, size int) error {

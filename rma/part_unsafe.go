@@ -4,7 +4,6 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/xmpi-go/xmpi/internal/datatype"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -58,10 +57,8 @@ func receiptsAt(segment []byte, offset, origins int) []receipt {
 // Address returns the displacement by which a dynamic window names memory.
 func Address(memory []byte) int { return int(uintptr(unsafe.Pointer(unsafe.SliceData(memory)))) }
 
-// atAddress returns the buffer of count elements based at an address. It checks nothing.
-func atAddress(address, count int, typ *datatype.Type) datatype.Buffer {
-	return typ.Buffer(unsafe.Add(unsafe.Pointer(nil), address), count)
-}
+// extend returns size bytes from the start of memory, which the caller knows to be there.
+func extend(memory []byte, size int) []byte { return unsafe.Slice(&memory[0], size) }
 
 // FetchAdd is the shortest way of the commonest atomic, on what Reach returned for an integer of 4
 // or 8 bytes. It reports false if that is nil or not aligned.

@@ -1,11 +1,11 @@
 package rma
 
 import (
+	"slices"
 	"time"
 
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/datatype"
-	"github.com/xmpi-go/xmpi/internal/reduce"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -30,11 +30,6 @@ type exchange struct {
 	detourEnds  time.Duration
 }
 
-var atomicSteps = map[*reduce.Op]proto.StepCode{
-	reduce.NoOp: proto.StepRead, reduce.Sum: proto.StepAdd, reduce.Replace: proto.StepSwap,
-	reduce.BitAnd: proto.StepAnd, reduce.BitOr: proto.StepOr, reduce.BitXor: proto.StepXor,
-}
-
 // step returns the operation as a step, whose code is zero if it cannot be one.
 func (o *operation) step() proto.Step {
 	s := proto.Step{Fetch: o.Kind.fetches(), Length: o.size, Offset: uint64(o.offset)}
@@ -50,7 +45,7 @@ func (o *operation) step() proto.Step {
 	case o.Kind == CompareAndSwap:
 		s.Code = proto.StepCompareAndSwap
 	default:
-		s.Code = atomicSteps[o.Reduce]
+		s.Code = proto.StepCode(max(slices.Index(stepOps[:], o.Reduce), 0))
 	}
 	return s
 }

@@ -22,27 +22,39 @@ func (b *Buffer) Runs(offset, n int, visit func(run []byte)) bool {
 	return true
 }
 
+// Displacements calls visit with where each run of count elements lies, in the message's order. It
+// makes no pointer, so the places need not exist. Span must have accepted count.
+func (t *Type) Displacements(count int, visit func(disp, size int)) {
+	switch size := count * t.size; {
+	case size == 0:
+	case t.dense:
+		visit(t.data.lo, size)
+	default:
+		t.tiled.walkFrom(0, 0, size, visit)
+	}
+}
+
 func (p *piece) walk(base unsafe.Pointer, offset, n int, visit func([]byte)) bool {
-	p.walkFrom(base, 0, offset, n, visit)
+	p.walkFrom(0, offset, n, func(disp, size int) { visit(bytesAt(base, disp, size)) })
 	return true
 }
 
-func (p *piece) walkFrom(base unsafe.Pointer, origin, offset, n int, visit func([]byte)) {
+func (p *piece) walkFrom(origin, offset, n int, visit func(disp, size int)) {
 	for disp, within := p.seek(offset); n > 0; disp, within = disp+p.stride, 0 {
 		size := min(p.size-within, n)
 		if p.inner == nil {
-			visit(bytesAt(base, origin+disp+within, size))
+			visit(origin+disp+within, size)
 		} else {
-			p.inner.walkFrom(base, origin+disp, within, size, visit)
+			p.inner.walkFrom(origin+disp, within, size, visit)
 		}
 		n -= size
 	}
 }
 
-func (l *list) walkFrom(base unsafe.Pointer, origin, offset, n int, visit func([]byte)) {
+func (l *list) walkFrom(origin, offset, n int, visit func(disp, size int)) {
 	for i, within := l.seek(offset); n > 0; i, within = i+1, 0 {
 		size := min(l.pieces[i].bytes()-within, n)
-		l.pieces[i].walkFrom(base, origin, within, size, visit)
+		l.pieces[i].walkFrom(origin, within, size, visit)
 		n -= size
 	}
 }
