@@ -105,7 +105,7 @@ func (e *Engine) assist() (helperState, proto.Time) {
 	present := e.polls-h.polls >= presentPolls && now.Sub(e.now) < presentWithin
 	e.now = now
 	for {
-		worked := e.progress()
+		worked := e.progress() || e.callbacksDue()
 		e.handOver()
 		if h.polls = e.polls; present || e.closed || e.polling || e.wanted.Load() > 0 {
 			return ticking, proto.Never
@@ -132,6 +132,9 @@ func (e *Engine) alertHelper() {
 func (e *Engine) helperMaySleep() bool {
 	h := &e.helper
 	if h.wakeAt > e.now.Add(tick) && (len(e.active) > 0 || e.wakeTime() < h.wakeAt) {
+		return false
+	}
+	if loop := e.ports[len(e.ports)-1]; !loop.link.Arm() { // it has no descriptor to wake the helper
 		return false
 	}
 	if h.armed == e.polls {

@@ -43,6 +43,11 @@ func (e *Engine) handOver() {
 		e.settle()
 	}
 	e.runCallbacks()
+	e.alertOthers()
+}
+
+// alertOthers wakes whoever has something to do once the lock is free.
+func (e *Engine) alertOthers() {
 	if e.closed {
 		return
 	}
@@ -56,7 +61,7 @@ func (e *Engine) handOver() {
 
 // Defer runs a function of the application soon, without the lock, so that it may call xmpi.
 // Callbacks run one at a time and in order, on whichever goroutine drives progress; one that blocks
-// holds up the rest.
+// holds up the rest, and that goroutine.
 func (e *Engine) Defer(callback func()) { e.callbacks.Push(callback) }
 
 func (e *Engine) callbacksDue() bool { return e.callbacks.Len() > 0 && !e.callingBack }
@@ -66,6 +71,7 @@ func (e *Engine) runCallbacks() {
 		return
 	}
 	e.callingBack = true
+	e.alertOthers() // a callback may take long
 	for e.callbacks.Len() > 0 {
 		callback := e.callbacks.Pop()
 		e.mutex.Unlock()

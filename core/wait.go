@@ -62,6 +62,9 @@ func (e *Engine) Wait(ctx context.Context, until Condition) error {
 // poll returns when Wait has something to decide.
 func (e *Engine) poll(ctx context.Context, until Condition) {
 	idleSince := proto.Never
+	if e.parked.Len() > 0 { // the caller may have held the lock since its last Wait
+		e.wakeParked()
+	}
 	for {
 		worked := e.progress()
 		if holds(until) || e.closed || e.callbacksDue() {
@@ -70,11 +73,10 @@ func (e *Engine) poll(ctx context.Context, until Condition) {
 		if worked && e.parked.Len() > 0 {
 			e.wakeParked()
 		}
-		if e.woke || e.wanted.Load() > 0 {
-			// Those who had the lock meanwhile saw no sleeper to wake.
-			if e.stepAside(); holds(until) || e.closed {
-				return
-			}
+		// Those who have the lock meanwhile see no sleeper to wake, so a round must come before sleep.
+		aside := e.woke || e.wanted.Load() > 0
+		if aside {
+			e.stepAside()
 		}
 		if worked {
 			idleSince = proto.Never
@@ -85,7 +87,7 @@ func (e *Engine) poll(ctx context.Context, until Condition) {
 		if ctx.Err() != nil {
 			return
 		}
-		if !worked {
+		if !worked && !aside {
 			idleSince = min(idleSince, e.now)
 			e.idle(ctx, e.now.Sub(idleSince))
 		}
@@ -119,6 +121,7 @@ func (e *Engine) sleep(ctx context.Context) {
 	if ctx.Done() != nil {
 		defer context.AfterFunc(ctx, e.host.Wake)()
 	}
+	e.wakeParked() // an alarm is no work, but may have met a condition
 	deadline := e.wakeTime()
 	e.sleeping = true
 	e.mutex.Unlock()
