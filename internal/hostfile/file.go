@@ -2,6 +2,7 @@ package hostfile
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -18,24 +19,23 @@ var spacedEquals = regexp.MustCompile(`\s*=\s*`)
 func Parse(name string, file io.Reader) ([]Host, error) {
 	var hosts []Host
 	lines := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	lines.Split(scanLines)
 	number := 1
 	for ; lines.Scan(); number++ {
-		// A lone carriage return ends a line too, and so a comment.
-		for line := range strings.SplitSeq(lines.Text(), "\r") {
-			line, _, _ = strings.Cut(line, "#")
-			words := strings.Fields(spacedEquals.ReplaceAllString(line, "="))
-			if len(words) == 0 {
-				continue
-			}
-			host, err := parseLine(words)
-			if err == nil && len(hosts) == MaxHosts {
-				err = fmt.Errorf("more than %d entries", MaxHosts)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("%s:%d: %w", name, number, err)
-			}
-			hosts = append(hosts, host)
+		// Files that were joined bring their byte-order marks along.
+		line, _, _ := strings.Cut(strings.TrimPrefix(lines.Text(), "\ufeff"), "#")
+		words := strings.Fields(spacedEquals.ReplaceAllString(line, "="))
+		if len(words) == 0 {
+			continue
 		}
+		host, err := parseLine(words)
+		if err == nil && len(hosts) == MaxHosts {
+			err = fmt.Errorf("more than %d entries", MaxHosts)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
+		}
+		hosts = append(hosts, host)
 	}
 	if err := lines.Err(); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", name, number, err)
@@ -44,6 +44,14 @@ func Parse(name string, file io.Reader) ([]Host, error) {
 		return nil, fmt.Errorf("%s names no host", name)
 	}
 	return hosts, nil
+}
+
+// scanLines is bufio.ScanLines where a lone carriage return ends a line too.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {
+		return i + 1, data[:i], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 func parseLine(words []string) (Host, error) {

@@ -74,6 +74,17 @@ func TestErrorsGiveFileAndLine(t *testing.T) {
 	require.ErrorContains(t, err, "two users")
 }
 
+func TestLineEndingsAndJoinedFiles(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		file := "\ufeffa" + end + "# comment" + end
+		hosts, err := read(strings.Repeat(file, 10_000))
+		require.NoError(t, err)
+		require.Equal(t, []Host{{Name: "a", Slots: 10_000}}, hosts)
+		_, err = read(file + "b c")
+		require.ErrorContains(t, err, ":3: ")
+	}
+}
+
 func TestSlurm(t *testing.T) {
 	hosts, err := ParseSlurm("n[08-10,7],login,r[1-2]c[0-1]x", "2(x4),1,3(x4)")
 	require.NoError(t, err)
@@ -85,7 +96,11 @@ func TestSlurm(t *testing.T) {
 	require.Equal(t, strings.Fields("n08 n09 n10 n7 login r1c0x r1c1x r2c0x r2c1x"), names)
 	require.Equal(t, []int{2, 2, 2, 2, 1, 3, 3, 3, 3}, slots)
 
-	for nodes, tasks := range map[string]string{"n[1-2": "1(x2)", "n[2-1]": "1", "a,b": "1", "a": "1(x2)", "b": "", "n[0-4000000000]": "1"} {
+	hosts, err = ParseSlurm("a,b", "4") // in a step on one of the two
+	require.NoError(t, err)
+	require.Equal(t, []Host{{Name: "a", Slots: 1}, {Name: "b", Slots: 1}}, hosts)
+
+	for nodes, tasks := range map[string]string{"n[1-2": "1(x2)", "n[2-1]": "1", "a": "1(x2)", "b": "", "n[0-4000000000]": "1"} {
 		_, err := ParseSlurm(nodes, tasks)
 		require.ErrorContains(t, err, "SLURM_", nodes)
 	}

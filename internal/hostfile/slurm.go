@@ -14,7 +14,8 @@ var (
 )
 
 // ParseSlurm reads an allocation from SLURM_JOB_NODELIST, such as "a[01-03,7],b", and
-// SLURM_TASKS_PER_NODE, such as "2(x4),1".
+// SLURM_TASKS_PER_NODE, such as "2(x4),1". Within a step on fewer nodes, such as "srun --pty bash",
+// the tasks are that step's, and the slots are then left unstated.
 func ParseSlurm(nodes, tasks string) ([]Host, error) {
 	var hosts []Host
 	for _, pattern := range nodePattern.FindAllString(nodes, -1) {
@@ -38,7 +39,9 @@ func ParseSlurm(nodes, tasks string) ([]Host, error) {
 		}
 	}
 	if next < len(hosts) {
-		return nil, mismatch
+		for i := range hosts {
+			hosts[i].Slots, hosts[i].Stated = 1, false
+		}
 	}
 	return hosts, nil
 }
