@@ -7,10 +7,14 @@ func (s *Schedule) Allgather(data Buffer, into Blocks, inPlace bool) {
 		s.exchange(team{s.remote, s.local.me % s.remote.Size()}, 0, func(int) Buffer { return data }, into.at)
 		return
 	}
-	n, own, total := s.Size(), into.at(s.local.me), 0
 	if !inPlace {
-		s.copy(own, data)
+		into.whole = s.readable(into.whole)
+		if into.listed { // the others are never read
+			into.list[s.local.me] = s.readable(into.list[s.local.me])
+		}
+		s.copy(into.at(s.local.me), data)
 	}
+	n, own, total := s.Size(), into.at(s.local.me), 0
 	for rank := range n {
 		total += into.size(rank)
 	}

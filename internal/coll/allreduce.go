@@ -21,7 +21,7 @@ func (s *Schedule) Barrier() {
 // Allreduce plans the combining of every rank's data into every rank's result, which may be its
 // data. In an intercommunicator, each group gets the other's.
 func (s *Schedule) Allreduce(data, result Buffer, r Reduction) {
-	s.reduction = r
+	s.reduction, result = r, s.readable(result)
 	switch {
 	case data.Size == 0:
 	case s.remote != nil:

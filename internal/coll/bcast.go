@@ -10,6 +10,7 @@ func (s *Schedule) Bcast(data Buffer, root int) {
 		s.send(s.remote.JobRank(0), data)
 	case root != Nobody:
 		if s.local.me == 0 {
+			data = s.readable(data)
 			s.fetch(s.remote.JobRank(root), data)
 		}
 		s.bcast(data, 0)
@@ -20,6 +21,9 @@ func (s *Schedule) bcast(data Buffer, root int) {
 	t, size := s.treeFrom(root, data.Size, s.hosts().nested), treeSegment
 	if s.Size() <= 1+longFanout && !s.hosts().nested { // nobody passes anything on
 		size = data.Size
+	}
+	if t.parent != Nobody && t.count > 0 {
+		data = s.readable(data)
 	}
 	s.spread(&t, data, size)
 }

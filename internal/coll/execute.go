@@ -82,7 +82,13 @@ func (c *Comm) nextTag() int {
 }
 
 // seal ends the planning.
-func (s *Schedule) seal() { s.await(0) }
+func (s *Schedule) seal() {
+	s.await(0)
+	for _, in := range s.standIns {
+		s.copy(in.result, in.stage)
+	}
+	s.standIns = nil
+}
 
 func (s *Schedule) start(r *core.Request) {
 	e := s.place.Engine

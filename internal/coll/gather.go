@@ -5,10 +5,11 @@ package coll
 func (s *Schedule) Gather(data Buffer, into Blocks, root int, inPlace bool) {
 	isRoot := root == Root || s.remote == nil && root == s.local.me
 	if isRoot && s.remote == nil {
-		if !inPlace {
+		if inPlace {
+			data = into.at(root)
+		} else {
 			s.copy(into.at(root), data)
 		}
-		data = into.at(root)
 	}
 	switch {
 	case s.remote == nil && s.relays(&into, data.Size):

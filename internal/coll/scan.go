@@ -6,6 +6,9 @@ func (s *Schedule) Scan(data, result Buffer, r Reduction, exclusive bool) {
 	if s.reduction = r; data.Size == 0 {
 		return
 	}
+	if s.local.me > 0 {
+		result = s.readable(result)
+	}
 	// Data only flows to higher ranks, so lower ones run ahead and the segments form a pipeline.
 	size, inUse := r.whole(treeSegment), s.inUse
 	for i := range segments(data.Size, size) {

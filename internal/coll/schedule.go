@@ -16,6 +16,7 @@ type Schedule struct {
 	held      [][]byte // scratch memory
 	inUse     int      // how much of held the steps to come must leave alone
 	lists     []Buffer
+	standIns  []standIn
 	awaitedTo int // all transfers before this step are awaited
 	transfers int // and none comes from this one on
 
@@ -177,6 +178,19 @@ func copyWhole(s *step) error { return datatype.Copy(s.data, s.a) }
 func (s *Schedule) staged(data Buffer) Buffer {
 	stage := s.scratch(data.Size)
 	s.copy(stage, data)
+	return stage
+}
+
+// standIn is scratch memory that takes the place of a result until the schedule's end.
+type standIn struct{ result, stage Buffer }
+
+// readable returns where to put a result that later steps read.
+func (s *Schedule) readable(result Buffer) Buffer {
+	if !result.WriteOnly() {
+		return result
+	}
+	stage := s.scratch(result.Size)
+	s.standIns = append(s.standIns, standIn{result, stage})
 	return stage
 }
 

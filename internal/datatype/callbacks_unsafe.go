@@ -19,6 +19,12 @@ func Callbacks(size int, pack, unpack func(offset int, bytes []byte) error) (Buf
 	return Buffer{Size: size, Layout: &callbacks{pack, unpack}}, nil
 }
 
+// WriteOnly reports whether the buffer came from Callbacks without a pack.
+func (b *Buffer) WriteOnly() bool {
+	c, ok := b.Layout.(*callbacks)
+	return ok && c.pack == nil
+}
+
 func (c *callbacks) Pack(_ unsafe.Pointer, offset int, dst []byte) error {
 	if c.pack == nil {
 		return fmt.Errorf("%w: a buffer whose pack is nil cannot be sent", ErrArgument)

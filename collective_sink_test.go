@@ -1,0 +1,57 @@
+package xmpi_test
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/xmpi-go/xmpi"
+	"github.com/xmpi-go/xmpi/internal/link/sim"
+)
+
+// Only with enough ranks do algorithms pass on what they have received.
+func TestResultsNeedNoPack(t *testing.T) {
+	const ranks, size = 12, 8
+	simulate(t, sim.Faulty(1, ranks), func(world *xmpi.Comm, _ *sim.Node) {
+		me := world.Rank()
+		inter := must(must(world.Split(background, min(me, 1), 0)).NewIntercomm(background, 0, world, 1-min(me, 1), 0))
+		data := xmpi.Slice(noise(me, size))
+		bcast := func(c *xmpi.Comm, root int, into xmpi.Buffer) xmpi.Collective {
+			if me == 0 {
+				return c.Bcast(data, root)
+			}
+			return c.Bcast(into, 0)
+		}
+		type room = func(from, to int) xmpi.Buffer
+		for i, describe := range []func(room) xmpi.Collective{
+			func(r room) xmpi.Collective { return bcast(world, 0, r(0, size)) },
+			func(r room) xmpi.Collective { return bcast(inter, xmpi.Root, r(0, size)) },
+			func(r room) xmpi.Collective { return world.Gather(data, r(0, ranks*size), 0) },
+			func(r room) xmpi.Collective { return world.Allgather(data, r(0, ranks*size)) },
+			func(r room) xmpi.Collective {
+				var blocks []xmpi.Buffer
+				for rank := range ranks {
+					blocks = append(blocks, r(rank*size, (rank+1)*size))
+				}
+				return world.Allgatherv(data, blocks)
+			},
+			func(r room) xmpi.Collective { return world.Reduce(data, r(0, size), xmpi.BitXor, 1) },
+			func(r room) xmpi.Collective { return world.Allreduce(data, r(0, size), xmpi.BitXor) },
+			func(r room) xmpi.Collective { return inter.Allreduce(data, r(0, size), xmpi.BitXor) },
+			func(r room) xmpi.Collective { return world.Scan(data, r(0, size), xmpi.BitXor) },
+			func(r room) xmpi.Collective { return world.Exscan(data, r(0, size), xmpi.BitXor) },
+		} {
+			want := bytes.Repeat([]byte{0xee}, ranks*size)
+			got := bytes.Clone(want)
+			assert.NoError(t, describe(func(from, to int) xmpi.Buffer { return xmpi.Slice(want[from:to]) }).Run(background))
+			assert.NoError(t, describe(func(from, to int) xmpi.Buffer {
+				return xmpi.Callbacks(to-from, nil, func(at int, piece []byte) error {
+					copy(got[from+at:], piece)
+					return nil
+				})
+			}).Run(background), "collective %d", i)
+			assert.Equal(t, want, got, "collective %d", i)
+		}
+	})
+}
