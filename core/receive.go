@@ -85,9 +85,8 @@ func (e *Engine) begin(p *peer, r *proto.Record) bool {
 	active := r.Flags&proto.Active != 0
 	if !active {
 		receive = e.posted.Take(match.NewKey(r.Context, p.rank, int(r.Tag)))
-		// The commonest case, cut short: what accept does for a whole message that fits.
-		if n := len(r.Payload); receive != nil && r.Kind == proto.RecordMessage && r.Flags == 0 && n <= receive.buffer.Size && receive.buffer.Layout == nil {
-			e.traceMatched(receive, p.rank, &r.Envelope, n)
+		// The commonest case, cut short: what accept does for a whole message that fits, untraced.
+		if n := len(r.Payload); receive != nil && receive.stage == 0 && r.Kind == proto.RecordMessage && r.Flags == 0 && n <= receive.buffer.Size && receive.buffer.Layout == nil {
 			copy(receive.buffer.Bytes(), r.Payload)
 			receive.Status.Source, receive.Status.Tag, receive.Status.Size = p.rank, int(r.Tag), n
 			e.repay(p, price(0, n))

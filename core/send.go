@@ -37,13 +37,12 @@ func (e *Engine) Send(r *Request, to int, context uint64, tag int, buffer Buffer
 }
 
 // Inject is a standard Send for the case that needs no request: a short message with nothing in
-// its way. In any other it does nothing, and reports false.
+// its way, and no hook to tell. In any other it does nothing, and reports false.
 func (e *Engine) Inject(to int, context uint64, tag int, data []byte) bool {
 	p, cost := e.peers[to], price(0, len(data))
-	if p == nil || cost > p.credit || len(data) > p.eager || e.unpolled >= maxUnpolled || !e.takesShort(p, len(data)) || e.Revoked(context) {
+	if p == nil || len(e.hooks) != 0 || cost > p.credit || len(data) > p.eager || e.unpolled >= maxUnpolled || !e.takesShort(p, len(data)) || e.Revoked(context) {
 		return false
 	}
-	e.traceInjected(to, context, tag, len(data))
 	envelope := proto.Envelope{Context: context, Seq: p.nextSeq, Tag: int32(tag)}
 	p.nextSeq++
 	p.credit -= cost

@@ -75,12 +75,6 @@ func (e *Engine) Trace(hook func(TraceEvent)) (stop func()) {
 
 // The trace methods are inlined, so that with no hooks each costs one branch.
 
-func (e *Engine) traceInjected(to int, context uint64, tag, size int) {
-	if len(e.hooks) != 0 {
-		e.emitInjected(to, context, tag, size)
-	}
-}
-
 func (e *Engine) traceSend(r *Request, to int, envelope *proto.Envelope, size int) {
 	if len(e.hooks) != 0 {
 		e.emitSend(r, to, envelope, size)
@@ -113,12 +107,6 @@ func (e *Engine) trace(r *Request, stage Stage) {
 
 //go:noinline
 func (e *Engine) emitBare(r *Request, stage Stage) { e.emitStage(r, TraceEvent{Stage: stage}) }
-
-func (e *Engine) emitInjected(to int, context uint64, tag, size int) {
-	var r Request
-	e.emitPosted(&r, TraceSend, to, context, tag, size)
-	e.trace(&r, StageCompleted)
-}
 
 func (e *Engine) emitSend(r *Request, to int, envelope *proto.Envelope, size int) {
 	if envelope.Flags&proto.Active != 0 {
