@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,8 +12,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/xmpi-go/xmpi/internal/jobtest"
 )
 
 func example() results {
@@ -101,13 +100,17 @@ func TestBothProgramsHaveEveryCase(t *testing.T) {
 			arguments = append(arguments, argument)
 		}
 	}
-	programs := []string{jobtest.Build(t, "cmd/xmpi-bench")}
-	if _, err := os.Stat("../bin/xmpicc"); err == nil || os.Getenv("CI") != "" { // make builds it
-		programs = append(programs, filepath.Join(t.TempDir(), "bench"))
-		require.NoError(t, library{compiler: "../bin/xmpicc"}.compile(t.Context(), "c", programs[1]))
+	if _, err := os.Stat("../bin/xmpicc"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("run make first")
 	}
-	for _, program := range programs {
-		output, err := jobtest.Launch(t, "-n 3 --oversubscribe", append([]string{program, "--quick"}, arguments...)...)
+	bin, err := filepath.Abs("../bin")
+	require.NoError(t, err)
+	inC := filepath.Join(t.TempDir(), "bench")
+	require.NoError(t, library{compiler: bin + "/xmpicc"}.compile(t.Context(), "c", inC))
+	for _, program := range []string{bin + "/xmpi-bench", inC} {
+		job := exec.CommandContext(t.Context(), bin+"/xmpi-run", append([]string{"-n", "3", "--oversubscribe", program, "--quick"}, arguments...)...)
+		text, err := job.CombinedOutput()
+		output := string(text)
 		require.NoError(t, err, output)
 		for _, argument := range arguments {
 			assert.Regexp(t, `(?m)^`+strings.TrimSuffix(argument, ":192:1")+` 192 [\d.]+ us$`, output)
