@@ -26,7 +26,7 @@ func dissect(t *testing.T, path, fields string, options ...string) (packets []pa
 	if _, err := exec.LookPath("tshark"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("install tshark")
 	}
-	args := append(options, "-n", "-r", path, "-X", "lua_script:xmpi.lua", "-T", "fields")
+	args := append([]string{"-n", "-r", path, "-X", "lua_script:xmpi.lua", "-T", "fields"}, options...)
 	for field := range strings.FieldsSeq(fields) {
 		args = append(args, "-e", field)
 	}
