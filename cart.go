@@ -1,6 +1,7 @@
 package xmpi
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -21,7 +22,7 @@ type Cart struct {
 // NewCart returns a communicator of this one's first ranks as a grid with these dimensions, each of
 // which wraps round if it is periodic; nil for the ranks left over. It is collective, but never waits.
 func (c *Comm) NewCart(dims []int, periodic []bool) (*Comm, error) {
-	if err := c.usableIntra("NewCart"); err != nil {
+	if err := cmp.Or(c.usableIntra("NewCart"), c.derivable()); err != nil {
 		return nil, err
 	}
 	if len(periodic) != len(dims) {
@@ -61,7 +62,7 @@ func (c *Comm) asGrid(dims []int, periodic []bool) *Comm {
 // collective, but never waits.
 func (c *Comm) SubCart(keep []bool) (*Comm, error) {
 	t := c.Cart()
-	switch err := c.usable(); {
+	switch err := c.derivable(); {
 	case err != nil:
 		return nil, err
 	case t == nil:

@@ -12,9 +12,17 @@ import (
 
 // Every call here is collective. Those that take no context send nothing, and so never wait.
 
+// derivable is usable, and also refuses a communicator that is known to be revoked.
+func (c *Comm) derivable() error {
+	if err := c.usable(); err != nil || !c.Revoked() {
+		return err
+	}
+	return ErrRevoked
+}
+
 // Dup returns a communicator with the same ranks and topology, and messages of its own.
 func (c *Comm) Dup() (*Comm, error) {
-	if err := c.usable(); err != nil {
+	if err := c.derivable(); err != nil {
 		return nil, err
 	}
 	c.engine.Lock()
@@ -76,6 +84,7 @@ func poll[T any](ctx context.Context, c *Comm, mine T) (context uint64, of func(
 	context, everyone := c.coll.Derive(), c.coll
 	if c.IsInter() {
 		everyone = c.session.place.NewComm(c.coll.Derive(), c.bothGroups(c.comesFirst()), nil)
+		defer c.coll.Tether(everyone.Context())()
 	}
 	values, err := coll.Allgather(ctx, everyone, mine)
 	return context, func(jobRank int) T { return values[everyone.Group().Member(jobRank)] }, err
@@ -85,7 +94,7 @@ func poll[T any](ctx context.Context, c *Comm, mine T) (context uint64, of func(
 // Ranks may give different groups if those are disjoint. In an intercommunicator each side gives a
 // group of its own ranks, and the result joins the two.
 func (c *Comm) Create(ctx context.Context, g Group) (*Comm, error) {
-	if err := cmp.Or(c.usable(), c.checkSubgroup(g)); err != nil {
+	if err := cmp.Or(c.derivable(), c.checkSubgroup(g)); err != nil {
 		return nil, err
 	}
 	switch {
@@ -107,12 +116,14 @@ func (c *Comm) checkSubgroup(g Group) error {
 // CreateGroup is Create, but collective over the group alone. The tag tells apart calls that are
 // made at the same time.
 func (c *Comm) CreateGroup(ctx context.Context, g Group, tag int) (*Comm, error) {
-	if err := cmp.Or(c.usableIntra("CreateGroup"), checkTag(tag), c.checkSubgroup(g)); err != nil || g.Rank() == Undefined {
+	if err := cmp.Or(c.usableIntra("CreateGroup"), c.derivable(), checkTag(tag), c.checkSubgroup(g)); err != nil || g.Rank() == Undefined {
 		return nil, err
 	}
 	c.engine.Lock()
 	defer c.engine.Unlock()
-	return c.session.meet(ctx, g.members, "create group", c.context, uint64(tag))
+	place := c.session.meetingPlace(g.members, "create group", c.context, uint64(tag))
+	defer c.coll.Tether(place.Context())()
+	return c.session.meet(ctx, place)
 }
 
 // NewComm returns the communicator of a group; nil for a rank that is not in it. It is collective
@@ -123,7 +134,7 @@ func (s *Session) NewComm(ctx context.Context, g Group, name string) (*Comm, err
 	}
 	s.engine.Lock()
 	defer s.engine.Unlock()
-	c, err := s.meet(ctx, g.members, name)
+	c, err := s.meet(ctx, s.meetingPlace(g.members, name))
 	if err != nil {
 		return nil, err
 	}
@@ -132,12 +143,12 @@ func (s *Session) NewComm(ctx context.Context, g Group, name string) (*Comm, err
 
 // meet makes a communicator for ranks that share no count of calls. The first invents its context,
 // and tells the others where they have agreed to listen. The caller holds the engine's lock.
-func (s *Session) meet(ctx context.Context, members *group.Group, name string, numbers ...uint64) (*Comm, error) {
+func (s *Session) meet(ctx context.Context, place *coll.Comm) (*Comm, error) {
 	context := []uint64{s.place.Invent()}
-	if err := coll.Bcast(ctx, s.meetingPlace(members, name, numbers...), context, 0); err != nil {
+	if err := coll.Bcast(ctx, place, context, 0); err != nil {
 		return nil, err
 	}
-	return s.newComm(context[0], members, nil), nil
+	return s.newComm(context[0], place.Group(), nil), nil
 }
 
 func (s *Session) meetingPlace(members *group.Group, name string, numbers ...uint64) *coll.Comm {

@@ -21,7 +21,7 @@ type Graph struct {
 // for the ranks left over. Neighbour collectives need each edge to be listed at both its ends. It
 // is collective, but never waits.
 func (c *Comm) NewGraph(neighbors [][]int) (*Comm, error) {
-	if err := c.usableIntra("NewGraph"); err != nil {
+	if err := cmp.Or(c.usableIntra("NewGraph"), c.derivable()); err != nil {
 		return nil, err
 	}
 	if len(neighbors) > c.Size() {
@@ -68,7 +68,7 @@ type DistGraph struct {
 // NewAdjacentGraph returns a communicator of the same ranks, each of which gives the edges that lead
 // to it and from it. It is collective, but never waits.
 func (c *Comm) NewAdjacentGraph(in, out []Edge, weighted bool) (*Comm, error) {
-	if err := cmp.Or(c.usableIntra("NewAdjacentGraph"), c.checkEdges(in), c.checkEdges(out)); err != nil {
+	if err := cmp.Or(c.usableIntra("NewAdjacentGraph"), c.derivable(), c.checkEdges(in), c.checkEdges(out)); err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(in, func(e Edge) bool { return e.To != c.rank }) ||

@@ -29,6 +29,9 @@ func (c *Comm) NewIntercomm(ctx context.Context, leader int, bridge *Comm, remot
 	}
 	c.engine.Lock()
 	defer c.engine.Unlock()
+	if c.rank == leader && call.err == nil {
+		defer bridge.coll.Tether(call.context)()
+	}
 	return c.session.join(ctx, c.coll, leader, call)
 }
 

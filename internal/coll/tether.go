@@ -1,0 +1,29 @@
+package coll
+
+import (
+	"errors"
+
+	"github.com/xmpi-go/xmpi/core"
+)
+
+// Tether has the revoking of this communicator reach a context in which some of its ranks make
+// another, until release is called. Its means is a receive that nothing matches.
+func (c *Comm) Tether(context uint64) (release func()) {
+	e := c.place.Engine
+	t := &tether{engine: e, context: context}
+	e.Recv(&t.watch, e.Rank(), c.context, persistentTag, Buffer{}) // persistent collectives count from one
+	e.Then(&t.watch, t)
+	return func() { e.Cancel(&t.watch) }
+}
+
+type tether struct {
+	engine  *core.Engine
+	context uint64
+	watch   core.Request
+}
+
+func (t *tether) Continue(r *core.Request) {
+	if errors.Is(r.Status.Err, core.ErrRevoked) {
+		t.engine.Revoke(t.context)
+	}
+}
