@@ -32,14 +32,33 @@ func (e *Engine) Interrupt(err error, in func(context uint64) bool) {
 	}
 }
 
+// messageID names a message among all that a rank receives.
+type messageID struct {
+	source int
+	seq    proto.Seq
+}
+
+func (m *Message) id() messageID { return messageID{m.entry.Key().Source(), m.seq} }
+
+func (e *Engine) noteWithdrawable(m *Message) {
+	if e.withdrawable != nil && m.awaited() {
+		e.withdrawable[m.id()] = m
+	}
+}
+
 // withdraw drops a message for its sender, unless it has been matched.
 func (e *Engine) withdraw(p *peer, r *proto.Record) bool {
 	if len(r.Payload) != 4 {
 		return false
 	}
-	seq, key := r.Seq, match.NewKey(r.Value, p.rank, int(binary.LittleEndian.Uint32(r.Payload)))
-	m := e.unexpected.Search(key, func(m *Message) bool { return m.seq == seq })
-	if m != nil && m.awaited() {
+	if e.withdrawable == nil {
+		e.withdrawable = map[messageID]*Message{}
+		for _, m := range e.unexpected.All() {
+			e.noteWithdrawable(m)
+		}
+	}
+	key := match.NewKey(r.Value, p.rank, int(binary.LittleEndian.Uint32(r.Payload)))
+	if m := e.withdrawable[messageID{p.rank, r.Seq}]; m != nil && m.entry.Queued() && m.entry.Key() == key {
 		e.unexpected.Remove(&m.entry)
 		e.discard(m, 0)
 	}

@@ -80,6 +80,10 @@ type Engine struct {
 	ready      pool.Queue[*Request] // complete, with a continuation to run
 	receiving  int                  // inbound transfers under way
 
+	// withdrawable has the kept messages whose senders wait. It is nil until one is first withdrawn,
+	// so that programs which cancel no send do not pay for it.
+	withdrawable map[messageID]*Message
+
 	// Scratch space that would otherwise escape to the heap.
 	activeMessage Active
 	loose         proto.Train // one that is no burst

@@ -110,6 +110,7 @@ func (e *Engine) begin(p *peer, r *proto.Record) bool {
 		e.discard(m, proto.Spoiled)
 	} else {
 		e.unexpected.Add(&m.entry, m)
+		e.noteWithdrawable(m)
 	}
 	return true
 }

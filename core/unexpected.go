@@ -64,6 +64,9 @@ func (e *Engine) arrivalOf(m *Message) arrival {
 }
 
 func (e *Engine) freeMessage(m *Message) {
+	if e.withdrawable != nil && m.awaited() {
+		delete(e.withdrawable, m.id())
+	}
 	if m.body != nil {
 		e.bytes.Put(m.body.header)
 		e.bytes.Put(m.body.data)

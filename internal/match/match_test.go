@@ -93,10 +93,9 @@ func TestAgreesWithLists(t *testing.T) {
 			},
 			"withdraw": func(t *rapid.T) {
 				m := drawFrom(t, &messages)
-				is := func(other *item) bool { return other.id == m.id }
-				require.Same(t, m, unexpected.Search(m.key, is))
+				require.True(t, m.entry.Queued())
 				unexpected.Remove(&m.entry)
-				require.Nil(t, unexpected.Search(m.key, is))
+				require.False(t, m.entry.Queued())
 			},
 			"": func(t *rapid.T) {
 				require.True(t, slices.Equal(receives, posted.All()))
@@ -122,4 +121,16 @@ func TestChainsStayShort(t *testing.T) {
 		}
 		require.Less(t, steps, 3*len(items), "stride %d", stride)
 	}
+}
+
+// A queue that keeps running empty must not be indexed afresh, bucket by bucket, for each message.
+func TestWildcardsAllocateNothing(t *testing.T) {
+	var unexpected Unexpected[item]
+	var m item
+	require.Zero(t, testing.AllocsPerRun(1000, func() {
+		m = item{}
+		m.entry.SetKey(NewKey(2, 1, 1))
+		unexpected.Add(&m.entry, &m)
+		unexpected.Remove(&unexpected.Find(NewKey(2, Any, 1)).entry)
+	}))
 }

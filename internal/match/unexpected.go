@@ -1,5 +1,7 @@
 package match
 
+import "github.com/xmpi-go/xmpi/internal/pool"
+
 // Entry is the part of a T that links it into Unexpected.
 type Entry[T any] struct {
 	Node[Entry[T]]
@@ -8,13 +10,15 @@ type Entry[T any] struct {
 }
 
 // Unexpected holds messages that wait for a receive. A message is queued under its own key, and
-// under a wildcard pattern from the first time that a receive uses that pattern until nothing
-// waits. So each message is indexed at most once a pattern, and programs without wildcards never
-// pay for them.
+// under a wildcard pattern from the first time that a receive uses that pattern until it has
+// fallen out of use and nothing waits. So each message is indexed at most once a pattern, and
+// programs without wildcards never pay for them.
 type Unexpected[T any] struct {
 	tables  [patterns]table[Entry[T]]
 	indexed [patterns]bool
+	usedAt  [patterns]uint64 // ordinal when a receive last had the pattern
 	ordinal uint64
+	spare   pool.Of[[patterns - 1]Node[Entry[T]]]
 }
 
 // SetKey gives an entry that is not queued its envelope.
@@ -34,7 +38,7 @@ func (u *Unexpected[T]) Add(e *Entry[T], message *T) {
 
 func (u *Unexpected[T]) index(e *Entry[T], wild pattern) {
 	if e.wild == nil {
-		e.wild = new([patterns - 1]Node[Entry[T]])
+		e.wild = u.spare.Get()
 	}
 	n := &e.wild[wild-1]
 	n.key, n.owner = e.key.widen(wild), e
@@ -47,7 +51,7 @@ func (u *Unexpected[T]) Find(wanted Key) *T {
 		return nil
 	}
 	wild := wanted.pattern()
-	if wild != 0 && !u.indexed[wild] {
+	if u.usedAt[wild] = u.ordinal; wild != 0 && !u.indexed[wild] {
 		u.indexed[wild] = true
 		for _, n := range inOrder(u.tables[0].nodes()) {
 			u.index(n.owner, wild)
@@ -59,36 +63,21 @@ func (u *Unexpected[T]) Find(wanted Key) *T {
 	return nil
 }
 
-// Search returns a message with exactly this envelope that satisfies is, or nil.
-func (u *Unexpected[T]) Search(envelope Key, is func(*T) bool) *T {
-	front := u.tables[0].front(envelope)
-	if front == nil {
-		return nil
-	}
-	// Cancellations come for the oldest messages or for the newest: look from both ends.
-	for early, late := front, front.prev; ; early, late = early.next, late.prev {
-		switch {
-		case is(late.owner.message):
-			return late.owner.message
-		case is(early.owner.message):
-			return early.owner.message
-		case early == late || early.next == late:
-			return nil
-		}
-	}
-}
-
 // Remove takes a queued message out.
 func (u *Unexpected[T]) Remove(e *Entry[T]) {
-	u.tables[0].remove(&e.Node)
+	all := &u.tables[0]
+	if all.remove(&e.Node); e.wild == nil {
+		return
+	}
 	for wild := pattern(1); wild < patterns; wild++ {
 		if u.indexed[wild] {
 			u.tables[wild].remove(&e.wild[wild-1])
+			// Indexing afresh visits every bucket, which as many messages must have paid for.
+			u.indexed[wild] = all.keys > 0 || u.ordinal-u.usedAt[wild] < uint64(len(all.buckets))
 		}
 	}
-	if u.tables[0].keys == 0 {
-		u.indexed = [patterns]bool{}
-	}
+	u.spare.Put(e.wild)
+	e.wild = nil
 }
 
 // All returns the messages, oldest first.
