@@ -28,6 +28,9 @@ func StartAll(requests []*Request) error {
 		}
 		return err
 	}
+	if err := s.usable(); err != nil {
+		return err
+	}
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	for _, r := range requests {
@@ -44,7 +47,7 @@ func (r *Request) restart() error {
 	switch {
 	case r == nil || !r.persistent():
 		return errNotPersistent
-	case !r.core.Done():
+	case !r.core.Reusable():
 		return fmt.Errorf("%w: it is under way already", ErrRequest)
 	case r.more.freed:
 		return fmt.Errorf("%w: it was freed", ErrRequest)

@@ -50,6 +50,7 @@ func (c *Comm) RecvInit(into Buffer, from, tag int) (*Request, error) {
 	}
 	r := c.session.persistent(func(r *core.Request) { c.startRecv(r, &into.memory, from, tag) })
 	r.receiver, r.unit = c, into.unit()
+	r.core.Status.Source, r.core.Status.Tag = AnySource, AnyTag // empty until it is started
 	return r, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/xmpi-go/xmpi"
@@ -17,6 +18,7 @@ func cancel(t *testing.T, c *xmpi.Comm) {
 		return must(r.Wait(background)).Cancelled
 	}
 	require.True(t, cancelled(must(xmpi.Irecv(c, make([]byte, 1), xmpi.AnySource, 0))))
+	roundTrip(t, c) // or that receive could match what the other rank sends next
 	require.True(t, cancelled(must(xmpi.Isend(c, noise(1, 2<<20), other, 0))))
 	require.True(t, cancelled(must(xmpi.Isend(c, noise(1, 1), other, 0, xmpi.Synchronous))))
 	roundTrip(t, c)
@@ -153,5 +155,20 @@ func TestFreedRequestKeepsItsError(t *testing.T) {
 		sendBytes(t, c, make([]byte, 2), 0)
 		roundTrip(t, c)
 		require.ErrorIs(t, c.Session().UnclaimedError(), xmpi.ErrTruncated)
+	})
+}
+
+func TestPersistentRequestsAtTheEdges(t *testing.T) {
+	simulate(t, sim.Faulty(1, 1), func(c *xmpi.Comm, _ *sim.Node) {
+		unstarted := must(c.RecvInit(xmpi.Buffer{}, 0, 1))
+		assert.Equal(t, xmpi.Status{Source: xmpi.AnySource, Tag: xmpi.AnyTag}, must(unstarted.Wait(background)))
+
+		calls, twice := 0, must(c.SendInit(xmpi.Buffer{}, xmpi.NullRank, 0))
+		twice.OnComplete(func(xmpi.Status) { calls++ })
+		assert.ErrorIs(t, xmpi.StartAll([]*xmpi.Request{twice, twice}), xmpi.ErrRequest)
+		assert.Equal(t, 1, calls)
+
+		assert.NoError(t, c.Session().Finalize())
+		assert.ErrorIs(t, unstarted.Start(), xmpi.ErrFinalized)
 	})
 }

@@ -44,6 +44,9 @@ type Continuation interface{ Continue(*Request) }
 // Done reports whether the request has completed. The zero Request has.
 func (r *Request) Done() bool { return !r.pending }
 
+// Reusable reports whether the request is Done and its continuation has run.
+func (r *Request) Reusable() bool { return !r.pending && r.then == nil }
+
 // Start marks a request as under way, for operations that a layer above ends with Complete.
 func (r *Request) Start() { r.Status, r.pending = Status{}, true }
 
