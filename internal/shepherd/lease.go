@@ -18,7 +18,7 @@ import (
 
 // headStart is by how many beats a host that is cut off ends before the launcher gives it up. The
 // survivors may then count on it being out.
-const headStart = 3
+const headStart = 4
 
 // lease is a remote host's right to go on, which every word from the launcher renews.
 type lease struct {
