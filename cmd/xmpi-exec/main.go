@@ -13,6 +13,7 @@ import (
 
 	"github.com/xmpi-go/xmpi/internal/agent"
 	"github.com/xmpi-go/xmpi/internal/grant"
+	"github.com/xmpi-go/xmpi/internal/install"
 	"github.com/xmpi-go/xmpi/internal/launch"
 	"github.com/xmpi-go/xmpi/internal/manual"
 	"github.com/xmpi-go/xmpi/internal/proc"
@@ -75,6 +76,6 @@ func environment(setup agent.Setup, args []string) (env []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	env, err = launch.RankEnvironment(args, append(os.Environ(), agent.EnvSetup+"="+string(text)))
+	env, err = install.Preload(args[0], append(os.Environ(), agent.EnvSetup+"="+string(text)))
 	return (&exec.Cmd{Env: env}).Environ(), err // Cmd drops all but the last of each name.
 }

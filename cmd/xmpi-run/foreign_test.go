@@ -71,7 +71,7 @@ func TestUnderSlurm(t *testing.T) {
 
 	require.Equal(t, want, c.as("ann", "srun --mpi=pmi2 -N 3 -n 4 "+xmpiExec(), rank, "ring").ends(0).lines())
 	require.Equal(t, want, c.as("ann", "srun --mpi=pmi2 -N 3 -n 4 "+xmpiExec()+" --encrypt", rank, "ring").ends(0).lines())
-	require.Equal(t, want, c.as("ann", "salloc -Q -N 3 -n 4 "+launcher, rank, "ring").ends(0).lines())
+	require.Equal(t, want, c.as("ann", "salloc -Q -N 3 -n 4 env SLURM_EXPORT_ENV=NONE "+launcher, rank, "ring").ends(0).lines())
 	require.Equal(t, want, c.as("ann", "salloc -Q -N 3 -n 4 srun -N 1 -n 1 "+launcher+" -n 4", rank, "ring").ends(0).lines())
 	j := c.as("ann", "salloc -Q -N 2 "+launcher, "cat")
 	j.Stdin = strings.NewReader("\x00\x04\r\n" + awkward)

@@ -93,6 +93,12 @@ func TestTheLauncherCopiesItself(t *testing.T) {
 
 	j := c.xmpiRun("ann", "-H host1,host2", "sh", "-c", `find /tmp /var/tmp ~ -maxdepth 1 -name 'xmpi-run.*'; exec "$0" ring`, rank).ends(0)
 	require.Equal(t, ringLines(userID, "host1 xdp+udp", "host2 xdp+udp"), j.lines())
+
+	// Only the launcher's host has the C library.
+	c.setup[0] = fmt.Sprintf("mount -n -t tmpfs tmpfs /mnt; install -D %s /mnt/bin/xmpi-run; install -D /dev/null /mnt/lib/libxmpi.so", launcher)
+	j = c.as("ann", "/mnt/bin/xmpi-run -H host0,host1", "sh", "-c", `echo "$PMI_RANK:${LD_PRELOAD%%:*}"`).ends(0)
+	require.Equal(t, []string{"0:/mnt/lib/libmpi.so.12", "1:"}, j.lines())
+
 	c.xmpiRun("ann", "-H host1,host3", "true").ends(125, "cannot start on host3", "no temporary directory")
 }
 

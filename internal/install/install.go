@@ -18,6 +18,11 @@ func Root() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	// A launcher's nameless copy is in no tree, and others may write around where it was.
+	running, runningErr := os.Stat("/proc/self/exe")
+	if named, err := os.Lstat(self); err != nil || runningErr != nil || !os.SameFile(named, running) {
+		return "", fmt.Errorf("%w on this host: install this version of xmpi there", ErrNoLibrary)
+	}
 	root := filepath.Dir(filepath.Dir(self))
 	if _, err := os.Stat(filepath.Join(root, "lib", "libxmpi.so")); err != nil {
 		return "", fmt.Errorf("%w (build it with make): %w", ErrNoLibrary, err)

@@ -13,10 +13,7 @@ func (o *Options) programs(inherited []string) ([]shepherd.Program, error) {
 	var programs []shepherd.Program
 	first := 0
 	for _, p := range o.Programs {
-		env, err := RankEnvironment(p.Args, slices.Concat(inherited, o.Env, p.Env))
-		if err != nil {
-			return nil, err
-		}
+		env := slices.Concat(inherited, o.Env, p.Env)
 		dir, err := filepath.Abs(p.Dir)
 		if err != nil {
 			return nil, err

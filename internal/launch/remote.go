@@ -36,7 +36,7 @@ func (j *job) remoteShell(where hostfile.Host, here string) []string {
 	case allocated && j.options.SSH == nil:
 		return []string{
 			srun, "--nodes=1", "--ntasks=1", "--ntasks-per-node=1", "--nodelist=" + where.Name, "--overlap", "--whole",
-			"--cpu-bind=none", "--mpi=none", "--unbuffered", "--quiet", "--job-name=xmpi-agent", "sh", "-c",
+			"--export=ALL", "--cpu-bind=none", "--mpi=none", "--unbuffered", "--quiet", "--job-name=xmpi-agent", "sh", "-c",
 		}
 	case where.Name == here && where.User == "":
 		return nil

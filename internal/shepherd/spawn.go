@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/xmpi-go/xmpi/internal/agent"
+	"github.com/xmpi-go/xmpi/internal/install"
 	"github.com/xmpi-go/xmpi/internal/pmi"
 	"github.com/xmpi-go/xmpi/internal/rpc"
 )
@@ -42,6 +43,13 @@ func (s *shepherd) spawn(rank int, pmiSocket *os.File, local, locals int) (err e
 		"MPI_LOCALNRANKS=" + strconv.Itoa(locals),
 	})
 	if cmd.Path, err = find(cmd); err != nil {
+		return err
+	}
+	if !filepath.IsAbs(cmd.Path) {
+		cmd.Path = cmd.Dir + "/" + cmd.Path // Join would resolve ".." without following links.
+	}
+	// The library is this host's own, which need not be where the launcher's is.
+	if cmd.Env, err = install.Preload(cmd.Path, cmd.Env); err != nil {
 		return err
 	}
 

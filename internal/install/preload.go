@@ -1,4 +1,4 @@
-package launch
+package install
 
 import (
 	"debug/elf"
@@ -7,17 +7,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/xmpi-go/xmpi/internal/install"
 )
 
 // shims are the names under which programs ask for an MPI library that xmpi can stand in for.
 var shims = []string{"libmpi.so.12", "libmpich.so.12", "libmpi_abi.so.1"}
 
-// preload makes every process of a rank find xmpi's C library, whatever RPATH it carries. The
+// Preload makes every process of a rank find xmpi's C library, whatever RPATH it carries. The
 // user's own preloads stay in front, so that a profiler among them intercepts.
-func preload(program string, env []string) ([]string, error) {
-	root, err := install.Root()
+func Preload(program string, env []string) ([]string, error) {
+	root, err := Root()
 	if err == nil && strings.ContainsAny(root, " :") {
 		err = fmt.Errorf("the loader cannot preload from %q: move xmpi to a path without spaces or colons", root)
 	}
