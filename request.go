@@ -14,6 +14,7 @@ type Request struct {
 	receiver *Comm // of a receive, whose status names a message
 	unit     int   // of a receive: the bytes in an element
 	more     *requestExtras
+	spare    bool // it is in Session.spare
 }
 
 // requestExtras is what few requests need.
@@ -35,6 +36,11 @@ const requestBatch = 32
 
 // newRequest returns a request to start. The caller holds the engine's lock.
 func (s *Session) newRequest() *Request {
+	if last := len(s.spare) - 1; last >= 0 {
+		r := s.spare[last]
+		s.spare, r.spare = s.spare[:last], false
+		return r
+	}
 	if s.used == len(s.batch) {
 		s.batch, s.used = make([]Request, requestBatch), 0
 	}

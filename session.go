@@ -29,7 +29,8 @@ type Session struct {
 	// The engine's lock guards the rest.
 	batch      []Request // allocated together, and handed out one by one
 	used       int
-	sent       *Request // stands for every send that completed at once
+	spare      []*Request // given back by Recycle
+	sent       *Request   // stands for every send that completed at once
 	sendBuffer *sendBuffer
 	unclaimed  []error                   // of freed requests
 	farewells  map[*coll.Comm]*coll.Comm // for each communicator made from a group, Finalize's own

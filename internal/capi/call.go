@@ -98,7 +98,12 @@ type data struct {
 
 func (c *call) data(i int) data { return data{c.address(i), c.args[i+1], c.args[i+2]} }
 
-func (c *call) buffer(i int) xmpi.Buffer { return c.check(c.data(i)) }
+func (c *call) buffer(i int) xmpi.Buffer {
+	if t := types.find(c.args[i+2]); t != nil && t.isCommitted && c.address(i).valid() {
+		return c.address(i).memory(c.args[i+1], t.Type)
+	}
+	return c.check(c.data(i))
+}
 
 func (c *call) check(d data) xmpi.Buffer {
 	if d.count == 0 && d.handle == mpi.DATATYPE_NULL {

@@ -39,6 +39,10 @@ var (
 	knownWorld *World
 )
 
+// ballast makes the collector wait for 32 MiB of heap, not 4. Go's heap is tiny beside a C program's,
+// and each cycle takes the rank's core. It is never touched, so it takes no memory itself.
+var ballast []byte
+
 // background is the context of every call: C has no way to give up on one.
 var background = context.Background()
 
@@ -60,6 +64,7 @@ func pick(inMPICH, inStandard int) int {
 func Open(standardABI bool, h Host, w *World) {
 	opened.Do(func() {
 		standard, host, knownWorld = standardABI, h, w
+		ballast = make([]byte, 16<<20)
 		mpi.load()
 		defineErrhandlers()
 		defineInfos()

@@ -6,7 +6,7 @@ import "sync"
 // for the kind of object, and an index.
 const (
 	indexBits = 24
-	chunkBits = 10
+	chunkBits = 12
 
 	firstPrefix = 0x70
 )

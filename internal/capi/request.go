@@ -63,10 +63,14 @@ func (c *call) request(handle int) *request {
 	if r := requests.find(handle); r != nil && r.Request != nil {
 		return r
 	}
+	c.checkNullRequest(handle)
+	return nil
+}
+
+func (c *call) checkNullRequest(handle int) {
 	if handle != mpi.REQUEST_NULL {
 		c.fail(mpi.ERR_REQUEST, "%#x is no request, or was freed", uint32(handle))
 	}
-	return nil
 }
 
 // realRequest is request where MPI_REQUEST_NULL will not do.

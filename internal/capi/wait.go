@@ -48,7 +48,15 @@ func (c *call) Wait(handle cells, s status) error {
 	}
 	outcome, err := r.Request.Wait(background)
 	outcome.Err = err
-	return c.report(r, handle, 0, &outcome, s, waiting)
+	return c.reportOne(r, handle, 0, &outcome, s, waiting)
+}
+
+// reportOne is report that also recycles the request.
+func (c *call) reportOne(r *request, handles cells, i int, outcome *xmpi.Status, s status, how completion) error {
+	if how != peeking {
+		defer xmpi.Recycle(r.Request)
+	}
+	return c.report(r, handles, i, outcome, s, how)
 }
 
 func (c *call) Test(handle, flag cells, s status) error {
@@ -69,7 +77,7 @@ func (c *call) test(r *request, handle, flag cells, s status, how completion) er
 	if flag.set(0, fromBool(done)); !done {
 		return err
 	}
-	return c.report(r, handle, 0, &outcome, s, how)
+	return c.reportOne(r, handle, 0, &outcome, s, how)
 }
 
 // batch is the Go requests of an array of handles, with nil for those that are not pending.
@@ -161,8 +169,13 @@ func (c *call) testAll(n int, handles, flag cells, statuses status, how completi
 func (c *call) reportAll(b batch, handles cells, statuses status, how completion, joined error) error {
 	o := outcomes{statuses: statuses}
 	var outcome xmpi.Status
+	silent := joined == nil && !statuses.wanted() && how != peeking
 	for i, inner := range b {
 		r := c.request(handles.get(i))
+		if silent && r != nil && r.persistent == nil && r.hooks == nil { // as in any stream of messages
+			_ = r.discard(handles, i) // only hooks fail
+			continue
+		}
 		if !r.pending() {
 			statuses.nth(i).setEmpty()
 			o.add(c.name, nil)
@@ -175,6 +188,9 @@ func (c *call) reportAll(b batch, handles cells, statuses status, how completion
 			}
 		}
 		o.add(c.name, c.report(r, handles, i, &outcome, statuses.nth(i), how))
+	}
+	if how != peeking {
+		xmpi.Recycle(b...)
 	}
 	return o.err()
 }

@@ -32,7 +32,7 @@ func (c *call) any(n int, handles, index cells, s status, how completion) (done 
 		first, done, err = xmpi.TestAny(*b)
 	}
 	if index.set(0, defined(first.Index)); first.Index != xmpi.Undefined {
-		return true, c.report(c.request(handles.get(first.Index)), handles, first.Index, &first.Status, s, how)
+		return true, c.reportOne(c.request(handles.get(first.Index)), handles, first.Index, &first.Status, s, how)
 	}
 	if done {
 		s.setEmpty()
@@ -75,7 +75,7 @@ func (c *call) some(n int, handles, count, indices cells, statuses status, how c
 	for i := range found {
 		f := &found[i]
 		indices.set(i, f.Index)
-		o.add(c.name, c.report(c.request(handles.get(f.Index)), handles, f.Index, &f.Status, statuses.nth(i), how))
+		o.add(c.name, c.reportOne(c.request(handles.get(f.Index)), handles, f.Index, &f.Status, statuses.nth(i), how))
 	}
 	return o.err()
 }

@@ -1,0 +1,30 @@
+package xmpi
+
+// maxSpare bounds Session.spare.
+const maxSpare = 8192
+
+// Recycle lets later operations reuse complete requests, which nobody may use again. It is never
+// needed, but a program that recycles makes no garbage. It leaves alone any request that is nil,
+// under way, persistent or observed.
+func Recycle(requests ...*Request) {
+	var s *Session
+	for _, r := range requests {
+		if r == nil || r == r.session.sent {
+			continue
+		}
+		if r.session != s {
+			if s != nil {
+				s.engine.Unlock()
+			}
+			s = r.session
+			s.engine.Lock()
+		}
+		if r.core.Done() && r.more == nil && !r.spare && len(s.spare) < maxSpare {
+			*r = Request{session: s, spare: true}
+			s.spare = append(s.spare, r)
+		}
+	}
+	if s != nil {
+		s.engine.Unlock()
+	}
+}
