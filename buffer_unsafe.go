@@ -12,8 +12,10 @@ func Memory(base unsafe.Pointer, count int, typ *Type) Buffer {
 	if typ == nil {
 		return Buffer{err: errNilType}
 	}
-	if _, _, err := typ.Span(count); err != nil {
-		return Buffer{err: err}
+	if !typ.Modest(count) {
+		if _, _, err := typ.Span(count); err != nil {
+			return Buffer{err: err}
+		}
 	}
 	return Buffer{memory: typ.Buffer(base, count), typ: typ, count: count}
 }

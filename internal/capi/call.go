@@ -98,11 +98,13 @@ type data struct {
 
 func (c *call) data(i int) data { return data{c.address(i), c.args[i+1], c.args[i+2]} }
 
-func (c *call) buffer(i int) xmpi.Buffer {
+func (c *call) buffer(i int, b *xmpi.Buffer) *xmpi.Buffer {
 	if t := types.find(c.args[i+2]); t != nil && t.isCommitted && c.address(i).valid() {
-		return c.address(i).memory(c.args[i+1], t.Type)
+		*b = xmpi.Memory(c.address(i).pointer(), c.args[i+1], t.Type)
+	} else {
+		*b = c.check(c.data(i))
 	}
-	return c.check(c.data(i))
+	return b
 }
 
 func (c *call) check(d data) xmpi.Buffer {
@@ -120,7 +122,7 @@ func (c *call) elements(a address, count int, t *dtype) xmpi.Buffer {
 	if !a.valid() {
 		return c.nearBottom(a, count, t.Type)
 	}
-	return a.memory(count, t.Type)
+	return xmpi.Memory(a.pointer(), count, t.Type)
 }
 
 // nearBottom is elements at MPI_BOTTOM or a short way from it, where the type must hold addresses.
@@ -134,7 +136,7 @@ func (c *call) nearBottom(a address, count int, t *xmpi.Type) xmpi.Buffer {
 		c.ok(err)
 		count, t = 1, moved
 	}
-	return address(0).memory(count, t)
+	return xmpi.Memory(nil, count, t)
 }
 
 // checkForm checks the arguments that a nonblocking or persistent form adds.

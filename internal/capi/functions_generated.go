@@ -2,6 +2,8 @@
 
 package capi
 
+import "github.com/xmpi-go/xmpi"
+
 var functions = [...]function{
 	{"MPI_Comm_create_keyval", serveCommcreatekeyval, 4, blocking, false},
 	{"MPI_Comm_free_keyval", serveCommfreekeyval, 1, blocking, false},
@@ -2275,7 +2277,7 @@ func serveTypegetcontentsc(f *function, args *Arguments) (*object, error) {
 
 func servePack(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5, a6 := c.buffer(0), c.address(3), c.int(4), c.pointer(5, f.large, "position"), c.comm(6)
+	a0, a3, a4, a5, a6 := c.buffer(0, new(xmpi.Buffer)), c.address(3), c.int(4), c.pointer(5, f.large, "position"), c.comm(6)
 	if c.err == nil {
 		c.ok(c.Pack(a0, a3, a4, a5, a6))
 	}
@@ -2284,7 +2286,7 @@ func servePack(f *function, args *Arguments) (*object, error) {
 
 func serveUnpack(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a1, a2, a3, a6 := c.address(0), c.int(1), c.pointer(2, f.large, "position"), c.buffer(3), c.comm(6)
+	a0, a1, a2, a3, a6 := c.address(0), c.int(1), c.pointer(2, f.large, "position"), c.buffer(3, new(xmpi.Buffer)), c.comm(6)
 	if c.err == nil {
 		c.ok(c.Unpack(a0, a1, a2, a3, a6))
 	}
@@ -3188,7 +3190,7 @@ func serveMPIXCommfailuregetacked(f *function, args *Arguments) (*object, error)
 
 func serveSend(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5 := c.buffer(0), c.rank(3), c.tag(4), c.comm(5)
+	a0, a3, a4, a5 := c.buffer(0, new(xmpi.Buffer)), c.rank(3), c.tag(4), c.comm(5)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.Send(a0, a3, a4, a5))
@@ -3198,7 +3200,7 @@ func serveSend(f *function, args *Arguments) (*object, error) {
 
 func serveSsend(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5 := c.buffer(0), c.rank(3), c.tag(4), c.comm(5)
+	a0, a3, a4, a5 := c.buffer(0, new(xmpi.Buffer)), c.rank(3), c.tag(4), c.comm(5)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.Ssend(a0, a3, a4, a5))
@@ -3208,7 +3210,7 @@ func serveSsend(f *function, args *Arguments) (*object, error) {
 
 func serveBsend(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5 := c.buffer(0), c.rank(3), c.tag(4), c.comm(5)
+	a0, a3, a4, a5 := c.buffer(0, new(xmpi.Buffer)), c.rank(3), c.tag(4), c.comm(5)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.Bsend(a0, a3, a4, a5))
@@ -3218,7 +3220,7 @@ func serveBsend(f *function, args *Arguments) (*object, error) {
 
 func serveRsend(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5 := c.buffer(0), c.rank(3), c.tag(4), c.comm(5)
+	a0, a3, a4, a5 := c.buffer(0, new(xmpi.Buffer)), c.rank(3), c.tag(4), c.comm(5)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.Send(a0, a3, a4, a5))
@@ -3228,7 +3230,7 @@ func serveRsend(f *function, args *Arguments) (*object, error) {
 
 func serveRecv(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5, a6 := c.buffer(0), c.rank(3), c.tag(4), c.comm(5), c.status(6)
+	a0, a3, a4, a5, a6 := c.buffer(0, new(xmpi.Buffer)), c.rank(3), c.tag(4), c.comm(5), c.status(6)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.Recv(a0, a3, a4, a5, a6))
@@ -3238,7 +3240,7 @@ func serveRecv(f *function, args *Arguments) (*object, error) {
 
 func serveSendrecv(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5, a8, a9, a10, a11 := c.buffer(0), c.rank(3), c.tag(4), c.buffer(5), c.rank(8), c.tag(9), c.comm(10), c.status(11)
+	a0, a3, a4, a5, a8, a9, a10, a11 := c.buffer(0, new(xmpi.Buffer)), c.rank(3), c.tag(4), c.buffer(5, new(xmpi.Buffer)), c.rank(8), c.tag(9), c.comm(10), c.status(11)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.Sendrecv(a0, a3, a4, a5, a8, a9, a10, a11))
@@ -3248,7 +3250,7 @@ func serveSendrecv(f *function, args *Arguments) (*object, error) {
 
 func serveSendrecvreplace(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5, a6, a7, a8 := c.buffer(0), c.rank(3), c.tag(4), c.rank(5), c.tag(6), c.comm(7), c.status(8)
+	a0, a3, a4, a5, a6, a7, a8 := c.buffer(0, new(xmpi.Buffer)), c.rank(3), c.tag(4), c.rank(5), c.tag(6), c.comm(7), c.status(8)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.SendrecvReplace(a0, a3, a4, a5, a6, a7, a8))
@@ -3305,7 +3307,7 @@ func serveImprobe(f *function, args *Arguments) (*object, error) {
 
 func serveMrecv(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4 := c.buffer(0), c.pointer(3, standard, "message"), c.status(4)
+	a0, a3, a4 := c.buffer(0, new(xmpi.Buffer)), c.pointer(3, standard, "message"), c.status(4)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.Mrecv(a0, a3, a4))
@@ -4078,7 +4080,7 @@ func serveWingetinfo(f *function, args *Arguments) (*object, error) {
 
 func servePut(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a7 := c.buffer(0), c.target(3), c.win(7)
+	a0, a3, a7 := c.buffer(0, new(xmpi.Buffer)), c.target(3), c.win(7)
 	if c.err == nil {
 		c.ok(c.Put(a0, a3, a7))
 	}
@@ -4087,7 +4089,7 @@ func servePut(f *function, args *Arguments) (*object, error) {
 
 func serveGet(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a7 := c.buffer(0), c.target(3), c.win(7)
+	a0, a3, a7 := c.buffer(0, new(xmpi.Buffer)), c.target(3), c.win(7)
 	if c.err == nil {
 		c.ok(c.Get(a0, a3, a7))
 	}
@@ -4096,7 +4098,7 @@ func serveGet(f *function, args *Arguments) (*object, error) {
 
 func serveAccumulate(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a7, a8 := c.buffer(0), c.target(3), c.oneSidedOp(7), c.win(8)
+	a0, a3, a7, a8 := c.buffer(0, new(xmpi.Buffer)), c.target(3), c.oneSidedOp(7), c.win(8)
 	if c.err == nil {
 		c.ok(c.Accumulate(a0, a3, a7, a8))
 	}
@@ -4105,7 +4107,7 @@ func serveAccumulate(f *function, args *Arguments) (*object, error) {
 
 func serveGetaccumulate(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a6, a10, a11 := c.data(0), c.buffer(3), c.target(6), c.oneSidedOp(10), c.win(11)
+	a0, a3, a6, a10, a11 := c.data(0), c.buffer(3, new(xmpi.Buffer)), c.target(6), c.oneSidedOp(10), c.win(11)
 	if c.err == nil {
 		c.ok(c.GetAccumulate(a0, a3, a6, a10, a11))
 	}
@@ -4114,7 +4116,7 @@ func serveGetaccumulate(f *function, args *Arguments) (*object, error) {
 
 func serveRput(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a7, a8 := c.buffer(0), c.target(3), c.win(7), c.pointer(8, standard, "request")
+	a0, a3, a7, a8 := c.buffer(0, new(xmpi.Buffer)), c.target(3), c.win(7), c.pointer(8, standard, "request")
 	if c.err == nil {
 		if r8, err := c.Rput(a0, a3, a7); c.ok(err) {
 			a8.set(0, r8)
@@ -4127,7 +4129,7 @@ func serveRput(f *function, args *Arguments) (*object, error) {
 
 func serveRget(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a7, a8 := c.buffer(0), c.target(3), c.win(7), c.pointer(8, standard, "request")
+	a0, a3, a7, a8 := c.buffer(0, new(xmpi.Buffer)), c.target(3), c.win(7), c.pointer(8, standard, "request")
 	if c.err == nil {
 		if r8, err := c.Rget(a0, a3, a7); c.ok(err) {
 			a8.set(0, r8)
@@ -4140,7 +4142,7 @@ func serveRget(f *function, args *Arguments) (*object, error) {
 
 func serveRaccumulate(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a7, a8, a9 := c.buffer(0), c.target(3), c.oneSidedOp(7), c.win(8), c.pointer(9, standard, "request")
+	a0, a3, a7, a8, a9 := c.buffer(0, new(xmpi.Buffer)), c.target(3), c.oneSidedOp(7), c.win(8), c.pointer(9, standard, "request")
 	if c.err == nil {
 		if r9, err := c.Raccumulate(a0, a3, a7, a8); c.ok(err) {
 			a9.set(0, r9)
@@ -4153,7 +4155,7 @@ func serveRaccumulate(f *function, args *Arguments) (*object, error) {
 
 func serveRgetaccumulate(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a6, a10, a11, a12 := c.data(0), c.buffer(3), c.target(6), c.oneSidedOp(10), c.win(11), c.pointer(12, standard, "request")
+	a0, a3, a6, a10, a11, a12 := c.data(0), c.buffer(3, new(xmpi.Buffer)), c.target(6), c.oneSidedOp(10), c.win(11), c.pointer(12, standard, "request")
 	if c.err == nil {
 		if r12, err := c.RgetAccumulate(a0, a3, a6, a10, a11); c.ok(err) {
 			a12.set(0, r12)

@@ -5,8 +5,6 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/xmpi-go/xmpi"
 )
 
 // address is an address in the program's memory, or one of MPI's small markers.
@@ -32,10 +30,7 @@ func addressOfBytes(b []byte) address { return addressOf(unsafe.SliceData(b)) }
 
 func (a address) string() string { return unix.BytePtrToString(at[byte](a)) }
 
-// memory returns count elements at a, which is valid or zero.
-func (a address) memory(count int, t *xmpi.Type) xmpi.Buffer {
-	return xmpi.Memory(unsafe.Pointer(at[byte](a)), count, t)
-}
+func (a address) pointer() unsafe.Pointer { return unsafe.Pointer(at[byte](a)) }
 
 // lend lets C use a Go variable while use runs.
 func lend[T any](p *T, use func(address)) {

@@ -2,16 +2,16 @@ package capi
 
 import "github.com/xmpi-go/xmpi"
 
-func (c *call) Send(data xmpi.Buffer, to, tag int, comm *comm) error {
-	return c.send(&data, to, tag, comm, xmpi.Standard)
+func (c *call) Send(data *xmpi.Buffer, to, tag int, comm *comm) error {
+	return c.send(data, to, tag, comm, xmpi.Standard)
 }
 
-func (c *call) Ssend(data xmpi.Buffer, to, tag int, comm *comm) error {
-	return c.send(&data, to, tag, comm, xmpi.Synchronous)
+func (c *call) Ssend(data *xmpi.Buffer, to, tag int, comm *comm) error {
+	return c.send(data, to, tag, comm, xmpi.Synchronous)
 }
 
-func (c *call) Bsend(data xmpi.Buffer, to, tag int, comm *comm) error {
-	return c.send(&data, to, tag, comm, xmpi.Buffered)
+func (c *call) Bsend(data *xmpi.Buffer, to, tag int, comm *comm) error {
+	return c.send(data, to, tag, comm, xmpi.Buffered)
 }
 
 func (c *call) send(data *xmpi.Buffer, to, tag int, comm *comm, mode xmpi.Mode) error {
@@ -25,14 +25,14 @@ func (c *call) send(data *xmpi.Buffer, to, tag int, comm *comm, mode xmpi.Mode) 
 	}
 }
 
-func (c *call) Recv(into xmpi.Buffer, from, tag int, comm *comm, s status) error {
+func (c *call) Recv(into *xmpi.Buffer, from, tag int, comm *comm, s status) error {
 	switch c.form {
 	case blocking:
-		return s.report(comm.Recv(background, into, from, tag))
+		return s.report(comm.Recv(background, *into, from, tag))
 	case nonblocking:
-		return c.started(comm.Irecv(into, from, tag))
+		return c.started(comm.Irecv(*into, from, tag))
 	default:
-		return c.started(comm.RecvInit(into, from, tag))
+		return c.started(comm.RecvInit(*into, from, tag))
 	}
 }
 
@@ -41,18 +41,18 @@ func (s status) report(outcome xmpi.Status, err error) error {
 	return err
 }
 
-func (c *call) Sendrecv(data xmpi.Buffer, to, sendTag int, into xmpi.Buffer, from, recvTag int, comm *comm, s status) error {
+func (c *call) Sendrecv(data *xmpi.Buffer, to, sendTag int, into *xmpi.Buffer, from, recvTag int, comm *comm, s status) error {
 	if c.form == nonblocking {
-		return c.started(comm.Isendrecv(data, to, sendTag, into, from, recvTag))
+		return c.started(comm.Isendrecv(*data, to, sendTag, *into, from, recvTag))
 	}
-	return s.report(comm.Sendrecv(background, data, to, sendTag, into, from, recvTag))
+	return s.report(comm.Sendrecv(background, *data, to, sendTag, *into, from, recvTag))
 }
 
-func (c *call) SendrecvReplace(data xmpi.Buffer, to, sendTag, from, recvTag int, comm *comm, s status) error {
+func (c *call) SendrecvReplace(data *xmpi.Buffer, to, sendTag, from, recvTag int, comm *comm, s status) error {
 	if c.form == nonblocking {
-		return c.started(comm.IsendrecvReplace(data, to, sendTag, from, recvTag))
+		return c.started(comm.IsendrecvReplace(*data, to, sendTag, from, recvTag))
 	}
-	return s.report(comm.SendrecvReplace(background, data, to, sendTag, from, recvTag))
+	return s.report(comm.SendrecvReplace(background, *data, to, sendTag, from, recvTag))
 }
 
 func (*call) Probe(from, tag int, comm *comm, s status) error {
@@ -95,7 +95,7 @@ func (*call) Improbe(from, tag int, comm *comm, s status) (bool, int, error) {
 	return m != nil, reserve(m, comm, s), err
 }
 
-func (c *call) Mrecv(into xmpi.Buffer, cell cells, s status) error {
+func (c *call) Mrecv(into *xmpi.Buffer, cell cells, s status) error {
 	if cell.get(0) == mpi.MESSAGE_NO_PROC {
 		cell.set(0, mpi.MESSAGE_NULL)
 		nothing := xmpi.Status{Source: xmpi.NullRank, Tag: xmpi.AnyTag}
@@ -116,7 +116,7 @@ func (c *call) Mrecv(into xmpi.Buffer, cell cells, s status) error {
 	}
 	messages.remove(handle)
 	if c.owner = &m.comm.object; c.form == nonblocking {
-		return c.started(m.Irecv(into))
+		return c.started(m.Irecv(*into))
 	}
-	return s.report(m.Recv(into))
+	return s.report(m.Recv(*into))
 }

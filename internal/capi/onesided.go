@@ -28,35 +28,35 @@ func (c *call) requested(r *xmpi.Request, err error) (handle int, _ error) {
 	return handle, err
 }
 
-func (*call) Put(origin xmpi.Buffer, to xmpi.Target, w *win) error   { return w.Put(origin, to) }
-func (*call) Get(result xmpi.Buffer, from xmpi.Target, w *win) error { return w.Get(result, from) }
+func (*call) Put(origin *xmpi.Buffer, to xmpi.Target, w *win) error   { return w.Put(*origin, to) }
+func (*call) Get(result *xmpi.Buffer, from xmpi.Target, w *win) error { return w.Get(*result, from) }
 
-func (*call) Accumulate(origin xmpi.Buffer, to xmpi.Target, o *xmpi.Op, w *win) error {
-	return w.Accumulate(origin, to, o)
+func (*call) Accumulate(origin *xmpi.Buffer, to xmpi.Target, o *xmpi.Op, w *win) error {
+	return w.Accumulate(*origin, to, o)
 }
 
-func (c *call) GetAccumulate(operand data, result xmpi.Buffer, to xmpi.Target, o *xmpi.Op, w *win) error {
+func (c *call) GetAccumulate(operand data, result *xmpi.Buffer, to xmpi.Target, o *xmpi.Op, w *win) error {
 	if origin := c.times(operand, 1, o != xmpi.NoOp); c.err == nil {
-		return w.GetAccumulate(origin, result, to, o)
+		return w.GetAccumulate(origin, *result, to, o)
 	}
 	return nil
 }
 
-func (c *call) Rput(origin xmpi.Buffer, to xmpi.Target, w *win) (int, error) {
-	return c.requested(w.Iput(origin, to))
+func (c *call) Rput(origin *xmpi.Buffer, to xmpi.Target, w *win) (int, error) {
+	return c.requested(w.Iput(*origin, to))
 }
 
-func (c *call) Rget(result xmpi.Buffer, from xmpi.Target, w *win) (int, error) {
-	return c.requested(w.Iget(result, from))
+func (c *call) Rget(result *xmpi.Buffer, from xmpi.Target, w *win) (int, error) {
+	return c.requested(w.Iget(*result, from))
 }
 
-func (c *call) Raccumulate(origin xmpi.Buffer, to xmpi.Target, o *xmpi.Op, w *win) (int, error) {
-	return c.requested(w.Iaccumulate(origin, to, o))
+func (c *call) Raccumulate(origin *xmpi.Buffer, to xmpi.Target, o *xmpi.Op, w *win) (int, error) {
+	return c.requested(w.Iaccumulate(*origin, to, o))
 }
 
-func (c *call) RgetAccumulate(operand data, result xmpi.Buffer, to xmpi.Target, o *xmpi.Op, w *win) (int, error) {
+func (c *call) RgetAccumulate(operand data, result *xmpi.Buffer, to xmpi.Target, o *xmpi.Op, w *win) (int, error) {
 	if origin := c.times(operand, 1, o != xmpi.NoOp); c.err == nil {
-		return c.requested(w.IgetAccumulate(origin, result, to, o))
+		return c.requested(w.IgetAccumulate(origin, *result, to, o))
 	}
 	return 0, nil
 }

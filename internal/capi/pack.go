@@ -18,13 +18,13 @@ func (c *call) advance(buffer address, size int, position cells, n int) []byte {
 	return nil
 }
 
-func (c *call) Pack(data xmpi.Buffer, to address, size int, position cells, _ *comm) error {
-	_, err := xmpi.Copy(xmpi.Slice(c.advance(to, size, position, data.Size())), data)
+func (c *call) Pack(data *xmpi.Buffer, to address, size int, position cells, _ *comm) error {
+	_, err := xmpi.Copy(xmpi.Slice(c.advance(to, size, position, data.Size())), *data)
 	return err
 }
 
-func (c *call) Unpack(from address, size int, position cells, into xmpi.Buffer, _ *comm) error {
-	_, err := xmpi.Copy(into, xmpi.Slice(c.advance(from, size, position, into.Size())))
+func (c *call) Unpack(from address, size int, position cells, into *xmpi.Buffer, _ *comm) error {
+	_, err := xmpi.Copy(*into, xmpi.Slice(c.advance(from, size, position, into.Size())))
 	return err
 }
 

@@ -95,6 +95,9 @@ func (*call) WinCreateDynamic(hints *info, comm *comm) (int, error) {
 
 func (c *call) WinSharedQuery(w *win, rank int, into address) (size, unit int, err error) {
 	memory, unit, err := w.Query(rank)
+	if len(memory) == 0 {
+		memory = nil
+	}
 	c.putAddress(into, addressOfBytes(memory))
 	return len(memory), unit, err
 }

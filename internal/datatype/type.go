@@ -40,6 +40,11 @@ func (t *Type) Kind() Kind { return t.kind }
 // Dense reports whether any number of elements is one run of bytes, starting at TrueLB.
 func (t *Type) Dense() bool { return t.dense }
 
+// Modest reports, at almost no cost, that Span would accept count. It may say no all the same.
+func (t *Type) Modest(count int) bool {
+	return uint(count|t.size|t.Extent()|t.data.lo|t.data.hi) < 1<<31
+}
+
 // Span returns the displacements from lo up to hi that hold the data of count elements, both zero
 // if there is none. It fails if count is negative or too large for Buffer.
 func (t *Type) Span(count int) (lo, hi int, err error) {

@@ -69,6 +69,8 @@ func reader(parameters []abi.Parameter, i int) string {
 	switch p := parameters[0]; {
 	case p.Group == "blocks":
 		return fmt.Sprintf("c.blocks(%d, %s, %t)", i, width(parameters[2]), parameters[3].Passing != abi.Value)
+	case p.Group == "buffer": // on the caller's stack, since copies of it are slow
+		return fmt.Sprintf("c.buffer(%d, new(xmpi.Buffer))", i)
 	case p.Group != "":
 		return fmt.Sprintf("c.%s(%d)", p.Group, i)
 	case p.Passing == abi.Value:

@@ -54,10 +54,23 @@ static void dynamic(void)
     MPI_Win_free(&w);
 }
 
+static void empty_part(void)
+{
+    void *base;
+    MPI_Aint bytes;
+    int unit;
+    MPI_Win w;
+    MPI_Win_allocate_shared(0, 1, MPI_INFO_NULL, MPI_COMM_SELF, &base, &w);
+    MPI_Win_shared_query(w, 0, &bytes, &unit, &base);
+    CHECK(bytes == 0 && base == NULL);
+    MPI_Win_free(&w);
+}
+
 int main(void)
 {
     begin(MPI_THREAD_SINGLE);
     allocated();
     dynamic();
+    empty_part();
     return end();
 }
