@@ -268,3 +268,19 @@ func TestLostReplyDoesNotReadPastTheUnlock(t *testing.T) {
 		})
 	}
 }
+
+// Each rank answers the other's gets in the middle of sending its own.
+func TestGetsBothWays(t *testing.T) {
+	const n = 3000
+	simulate(t, sim.Config{Ranks: 2}, func(c *xmpi.Comm, _ *sim.Node) {
+		other, got := 1-c.Rank(), make([]byte, n)
+		w := must(xmpi.Expose(background, c, noise(c.Rank(), n)))
+		require.NoError(t, w.Fence(background, 0))
+		for i := range n {
+			require.NoError(t, w.Get(xmpi.Slice(got[i:i+1]), xmpi.At(other, i)))
+		}
+		require.NoError(t, w.Fence(background, 0))
+		require.Equal(t, noise(other, n), got)
+		require.NoError(t, w.Free(background))
+	})
+}
