@@ -139,6 +139,9 @@ func (p *peer) laneFor(size int) (best *lane) {
 		if size >= r.bulkFrom || l.down() {
 			l = r.bulk
 		}
+		if l.down() { // its carrier may be a lane that no rail would choose
+			l = l.carrier
+		}
 		if l.room() > 0 && (best == nil || l.cost(size) < best.cost(size)) {
 			best = l
 		}
