@@ -102,13 +102,23 @@ func (c *Comm) openEngine(ctx context.Context, open linkOpener) (engine *core.En
 
 // Close releases the device's links, once all descriptors of all its ranks have completed and all
 // mail has arrived; see core.Device.Quiesce. Events and mail can still be taken afterwards. Every
-// rank of the device calls it, before Finalize.
+// rank of the device calls it, before Finalize. If one has failed, the others close the device all
+// the same, and return the Failure.
 func (d *SeparateDevice) Close(ctx context.Context) error {
-	if err := d.Quiesce(ctx, func(busy bool) (bool, error) { return d.comm.anyRank(ctx, busy) }); err != nil {
+	// An agreement, unlike a reduction, goes on among the survivors: none may close under another.
+	var failure error
+	anyRank := func(busy bool) (bool, error) {
+		idle, err := d.comm.Agree(ctx, map[bool]uint32{false: 1}[busy])
+		if errors.Is(err, ErrFailed) {
+			failure, err = err, nil
+		}
+		return idle == 0, err
+	}
+	if err := d.Quiesce(ctx, anyRank); err != nil {
 		return err
 	}
 	d.unwatch()
-	return errors.Join(d.engine.Close(), d.comm.Free())
+	return errors.Join(failure, d.engine.Close(), d.comm.Free())
 }
 
 func (c *Comm) anyRank(ctx context.Context, mine bool) (bool, error) {

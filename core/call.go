@@ -24,6 +24,7 @@ type Handlers struct {
 	Run func(source int, header, data []byte)
 	// Place, if set, is called before any data is fetched, and returns the memory for it. If that is
 	// shorter than size, the device uses its own.
+	// Run does not follow if the sender fails before all the data is there.
 	Place func(source int, header []byte, size int) []byte
 }
 
@@ -142,6 +143,9 @@ func (c *caller) Continue(*Request) {
 }
 
 func (c *caller) run() {
+	if c.refusal == 0 && c.request.Status.Err != nil { // its sender has failed, and the data is not whole
+		c.refusal = ErrAccess
+	}
 	if c.refusal == 0 {
 		c.handlers.Run(c.source, c.header, c.data)
 	}

@@ -188,11 +188,19 @@ func (p *posted) Continue(r *Request) {
 		return
 	case desc.reading:
 		desc.awaited, desc.err = 1, err
-	case err != nil: // the order never left
-		desc.queue.device.tickets.redeem(desc.ticket, desc.Rank)
-		desc.awaited, desc.err = 1, err
+	case err != nil:
+		desc.giveUp(err)
 	}
 	desc.advance()
+}
+
+// giveUp stands in for the outcome of an order, unless that has come: its ticket may be another's.
+func (desc *Descriptor) giveUp(err error) {
+	if tickets := &desc.queue.device.tickets; tickets.holders[desc.ticket] == desc {
+		tickets.redeem(desc.ticket, desc.Rank)
+		desc.err = err
+		desc.advance()
+	}
 }
 
 // concluded takes the target's outcome of an order.

@@ -58,9 +58,19 @@ func (e *Engine) Device() *Device {
 			handlers:    map[HandlerID]Handlers{},
 			callers:     map[int]*caller{},
 		}
+		e.OnFailure(e.device.failed)
 		e.Handle(deviceContext, e.device.receive)
 	}
 	return e.device
+}
+
+func (d *Device) failed(f *Failure) {
+	for _, desc := range d.tickets.holders {
+		if desc != nil && desc.Rank == f.Rank {
+			desc.giveUp(f)
+		}
+	}
+	d.hangUp(f)
 }
 
 // Rank returns this rank's number in the job.
@@ -90,7 +100,8 @@ func (d *Device) Register(memory []byte, access Access) (*Region, error) {
 }
 
 // Deregister refuses the region's key from now on, and returns when no transfer touches its memory
-// any more. If ctx ends first, one still may: call it again.
+// any more. If ctx ends first, one still may: call it again. A Failure says that a transfer it
+// waited for was cut short; the memory is free all the same.
 func (d *Device) Deregister(ctx context.Context, r *Region) error {
 	e := d.engine
 	e.Lock()
@@ -99,7 +110,11 @@ func (d *Device) Deregister(ctx context.Context, r *Region) error {
 		return fmt.Errorf("%w: the region is not of this device", ErrArgument)
 	}
 	e.Deregister(r)
-	return e.Wait(ctx, r)
+	r.cutShort = nil
+	if err := e.Wait(ctx, r); err != nil {
+		return err
+	}
+	return r.cutShort
 }
 
 // Flush sends at once what waits to share a frame. Every call that polls or waits does so too.

@@ -33,7 +33,8 @@ type Endpoint struct {
 	peerID   uint32 // zero until connected
 	datagram []byte // its own until connected, then the peer's
 
-	closed, peerClosed bool
+	closed bool
+	lost   error // why the peer is gone: ErrDisconnected or a Failure
 	mailbox
 }
 
@@ -116,13 +117,44 @@ func (ep *Endpoint) Peer(ctx context.Context) (rank int, datagram []byte, err er
 	e := ep.device.engine
 	e.Lock()
 	defer e.Unlock()
-	if err := e.Wait(ctx, ConditionFunc(func() bool { return ep.peerID != 0 || ep.closed })); err != nil {
+	if err := e.Wait(ctx, ConditionFunc(func() bool { return ep.peerID != 0 || ep.ended() })); err != nil {
 		return 0, nil, err
 	}
 	if ep.closed {
 		return 0, nil, ErrDisconnected
 	}
+	if ep.peerID == 0 {
+		return 0, nil, ep.lost
+	}
 	return ep.rank, ep.datagram, nil
+}
+
+func (ep *Endpoint) ended() bool { return ep.closed || ep.lost != nil }
+
+func (ep *Endpoint) lose(why error) {
+	if !ep.closed {
+		ep.lost = why
+		ep.announce()
+	}
+}
+
+// hangUp ends the endpoints of a failed rank, and like receives from Any, the wildcards that wait.
+func (s *switchboard) hangUp(f *Failure) {
+	ended := slices.Concat(s.dialing[f.Rank], s.listening)
+	delete(s.dialing, f.Rank)
+	s.listening = nil
+	s.unmatched = slices.DeleteFunc(s.unmatched, func(h hello) bool { return int(h.from.rank) == f.Rank })
+	for peer, ep := range s.connected {
+		if ep.rank == f.Rank {
+			delete(s.connected, peer)
+			ended = append(ended, ep)
+		}
+	}
+	slices.SortFunc(ended, func(a, b *Endpoint) int { return cmp.Compare(a.id, b.id) }) // so that a simulation replays
+	for _, ep := range ended {
+		ep.rank = f.Rank
+		ep.lose(f)
+	}
 }
 
 // Close ends the connection, or withdraws the datagram. The peer can still read what was sent to
@@ -149,13 +181,12 @@ func (d *Device) noted(rank int, n note, data []byte) {
 	switch ep := d.connected[from]; {
 	case ep != nil && n.verb == verbGoodbye:
 		delete(d.connected, from)
-		ep.peerClosed = true
-		ep.announce()
+		ep.lose(ErrDisconnected)
 	case ep != nil && (n.verb == verbMail || n.verb == verbCredit):
 		if ep.credits += int(n.credits); n.verb == verbMail {
 			ep.deliver(n.argument, data)
 		}
-	case n.verb == verbHello:
+	case n.verb == verbHello && d.engine.Failure(rank) == nil: // it may have come before the device
 		d.greeted(hello{from, n.credits, bytes.Clone(data)}, n.argument)
 	case n.verb == verbGoodbye:
 		if i := slices.IndexFunc(d.unmatched, func(h hello) bool { return h.from == from }); i >= 0 {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/xmpi-go/xmpi/internal/pool"
@@ -36,6 +37,7 @@ type failures struct {
 	failed    map[int]*Failure
 	inOrder   []*Failure
 	observers []*func(*Failure)
+	doomed    sync.Map // of ranks; the lock does not guard it
 	onStall   func()
 }
 
@@ -44,6 +46,16 @@ func (e *Engine) Failure(rank int) *Failure { return e.failed[rank] }
 
 // Failures returns the failures in the order in which they became known. The slice only grows.
 func (e *Engine) Failures() []*Failure { return slices.Clip(e.inOrder) }
+
+// Doom announces a Fail to code that holds the lock until the rank lets go of something in shared
+// memory. The caller need not hold the lock.
+func (e *Engine) Doom(rank int) { e.doomed.Store(rank, true) }
+
+// Doomed reports whether Doom was called for a rank.
+func (e *Engine) Doomed(rank int) bool {
+	_, doomed := e.doomed.Load(rank)
+	return doomed
+}
 
 // OnFailure has Fail call observe, under the lock, once the rank's requests are complete. It may
 // send but not wait.
@@ -87,19 +99,19 @@ func (e *Engine) abandonSends(p *peer, f *Failure) {
 	for _, queue := range []*pool.Queue[*outbound]{&p.eagerly, &p.asked} {
 		for queue.Len() > 0 {
 			op := queue.Pop()
-			op.request.fail(f)
+			op.cutShort(f)
 			op.sent, op.unopened = op.limit, false
 			e.finishIfDone(op)
 		}
 	}
-	for _, op := range slices.Collect(p.offers.all) {
+	for _, op := range p.offers.sorted() {
 		op.request.fail(f)
 		e.answered(op)
 	}
 	for _, l := range p.lanes {
 		for _, b := range l.abandon() {
 			if op, inPlace := b.Owner.(*outbound); inPlace {
-				op.request.fail(f)
+				op.cutShort(f)
 			}
 			e.retire(b)
 		}
@@ -108,6 +120,13 @@ func (e *Engine) abandonSends(p *peer, f *Failure) {
 	e.active = slices.DeleteFunc(e.active, func(other *peer) bool { return other == p })
 	// With no lanes, and marked as listed already, it is never served again.
 	p.lanes, p.rails, p.backlog, p.outbox, p.active = nil, nil, 0, outbox{}, true
+}
+
+func (op *outbound) cutShort(f *Failure) {
+	op.request.fail(f)
+	if region, read := op.source.(*Region); read {
+		region.cutShort = f
+	}
 }
 
 // abandon returns the bursts that the lane holds.
@@ -122,7 +141,7 @@ func (l *lane) abandon() (bursts []*proto.Burst) {
 }
 
 func (e *Engine) abandonReceives(p *peer, f *Failure) {
-	for _, in := range slices.AppendSeq(slices.Collect(p.arriving.all), p.reading.all) {
+	for _, in := range append(p.arriving.sorted(), p.reading.sorted()...) {
 		e.receiving--
 		if in.message == nil {
 			e.reject(in.request, f)

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 )
@@ -63,7 +64,7 @@ func (ep *Endpoint) TrySend(tag uint32, data []byte) error {
 
 type endpointWritable Endpoint
 
-func (ep *endpointWritable) Done() bool { return ep.credits > 0 || ep.closed || ep.peerClosed }
+func (ep *endpointWritable) Done() bool { return ep.credits > 0 || (*Endpoint)(ep).ended() }
 
 func (ep *Endpoint) send(tag uint32, data []byte) error {
 	switch {
@@ -71,8 +72,10 @@ func (ep *Endpoint) send(tag uint32, data []byte) error {
 		return checkInline("mail", data)
 	case ep.device.engine.closed:
 		return ErrClosed
-	case ep.closed || ep.peerClosed:
+	case ep.closed:
 		return ErrDisconnected
+	case ep.lost != nil:
+		return ep.lost
 	case ep.credits == 0:
 		return ErrNoCredit
 	}
@@ -82,7 +85,7 @@ func (ep *Endpoint) send(tag uint32, data []byte) error {
 }
 
 // Next waits for the oldest message that it has not yet returned. After the last one of a peer that
-// has closed, it returns ErrDisconnected.
+// has closed, it returns ErrDisconnected; of one that has failed, the Failure.
 func (ep *Endpoint) Next(ctx context.Context) (Mail, error) {
 	e := ep.device.engine
 	e.Lock()
@@ -110,14 +113,14 @@ func (ep *Endpoint) TryNext() (Mail, error) {
 
 type endpointReadable Endpoint
 
-func (ep *endpointReadable) Done() bool { return ep.taken < ep.arrived || ep.closed || ep.peerClosed }
+func (ep *endpointReadable) Done() bool { return ep.taken < ep.arrived || (*Endpoint)(ep).ended() }
 
 func (ep *Endpoint) next() (Mail, error) {
 	switch {
-	case ep.closed || ep.peerClosed && ep.taken == ep.arrived:
+	case ep.closed:
 		return Mail{}, ErrDisconnected
 	case ep.taken == ep.arrived:
-		return Mail{}, ErrNoMail
+		return Mail{}, cmp.Or(ep.lost, ErrNoMail)
 	}
 	s := ep.slot(ep.taken)
 	s.lent = true
@@ -175,7 +178,7 @@ func (m *mailbox) repay() uint16 {
 // repayIfDue spends a note on credits that no mail has carried, if they are many or the peer has none.
 func (ep *Endpoint) repayIfDue() {
 	owed := int(ep.freed - ep.repaid)
-	if owed > 0 && (2*owed >= ep.capacity || ep.peerStalled()) && !ep.closed && !ep.peerClosed {
+	if owed > 0 && (2*owed >= ep.capacity || ep.peerStalled()) && !ep.ended() {
 		ep.device.sendNote(ep.rank, note{verb: verbCredit, endpoint: ep.id, credits: ep.repay()}, nil)
 		ep.device.engine.Flush()
 	}

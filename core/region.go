@@ -66,6 +66,8 @@ type Region struct {
 	buffer Buffer
 	access Access
 	pins   int
+
+	cutShort error // the Failure that last ended a transfer
 }
 
 func (r *Region) on(e *Engine) bool { return r != nil && r.engine == e }

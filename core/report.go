@@ -73,7 +73,7 @@ func (e *Engine) Pending() []string {
 		if p == nil {
 			continue
 		}
-		for op := range p.offers.all {
+		for _, op := range p.offers.sorted() {
 			lines = append(lines, fmt.Sprintf("rank %d to receive %d bytes with tag %d", p.rank, op.buffer.Size, op.Tag))
 		}
 	}

@@ -1,6 +1,11 @@
 package core
 
-import "github.com/xmpi-go/xmpi/proto"
+import (
+	"maps"
+	"slices"
+
+	"github.com/xmpi-go/xmpi/proto"
+)
 
 // seqTable finds a peer's transfers by number. Fragments come in runs and most peers have one
 // transfer at a time, so the entry used last stands outside the map.
@@ -44,14 +49,13 @@ func (t *seqTable[T]) remove(seq proto.Seq) {
 	}
 }
 
-// all yields the entries in no order.
-func (t *seqTable[T]) all(yield func(*T) bool) {
-	if t.last != nil && !yield(t.last) {
-		return
+// sorted returns the entries in an order that a simulation can replay.
+func (t *seqTable[T]) sorted() (values []*T) {
+	for _, seq := range slices.Sorted(maps.Keys(t.others)) {
+		values = append(values, t.others[seq])
 	}
-	for _, value := range t.others {
-		if !yield(value) {
-			return
-		}
+	if t.last != nil {
+		values = append(values, t.last)
 	}
+	return values
 }

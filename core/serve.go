@@ -1,6 +1,8 @@
 package core
 
 import (
+	"errors"
+
 	"github.com/xmpi-go/xmpi/internal/datatype"
 	"github.com/xmpi-go/xmpi/internal/reduce"
 )
@@ -121,6 +123,9 @@ func (d *Device) newService(source int, o *order) *service {
 func (s *service) Continue(r *Request) {
 	if s.region != nil {
 		s.region.Unpin()
+		if errors.Is(r.Status.Err, ErrFailed) {
+			s.region.cutShort = r.Status.Err
+		}
 	}
 	var refusal Refusal
 	switch {

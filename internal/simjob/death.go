@@ -19,7 +19,7 @@ const maxNoticeDelay = 2 * time.Millisecond
 func (r Rank) DieAfter(delay time.Duration) {
 	network := r.Node.Network
 	network.After(delay, func() {
-		if r.job.Done() {
+		if r.job.Done() || r.Node.Dead() {
 			return
 		}
 		r.Node.Kill()

@@ -24,6 +24,8 @@ type job struct {
 	hosts []*host
 	// unfinished holds the ranks that are alive and have not returned and drained.
 	unfinished map[int]bool
+	// unsettled keeps the ranks answering after that, until the network is idle.
+	unsettled bool
 }
 
 // Run runs program on every rank of a network, without the engine's lock. A rank that has returned
@@ -34,7 +36,29 @@ func Run(network *sim.Network, overrides core.Overrides, program func(Rank)) err
 
 // RunOver is Run on the links that a function makes of each node's.
 func RunOver(network *sim.Network, links func(*sim.Node) []link.Link, overrides core.Overrides, program func(Rank)) error {
-	j := &job{unfinished: map[int]bool{}}
+	return new(job).run(network, links, overrides, program)
+}
+
+// RunAndAudit is Run, but goes on until no frame or timer is left. It then returns what the engines
+// of the living ranks still hold, also of a job that hangs: see core.Audit.
+func RunAndAudit(network *sim.Network, overrides core.Overrides, program func(Rank)) (leaks []string, err error) {
+	j := &job{unsettled: true}
+	network.Idle = func() {
+		j.unsettled = len(j.unfinished) > 0
+		j.release()
+	}
+	err = j.run(network, (*sim.Node).Links, overrides, program)
+	living := map[int]*core.Engine{}
+	for rank, h := range j.hosts {
+		if !h.Dead() {
+			living[rank] = h.engine
+		}
+	}
+	return core.Audit(living), err
+}
+
+func (j *job) run(network *sim.Network, links func(*sim.Node) []link.Link, overrides core.Overrides, program func(Rank)) error {
+	j.unfinished = map[int]bool{}
 	for _, node := range network.Nodes {
 		h := &host{Node: node}
 		var err error
@@ -62,10 +86,15 @@ func RunOver(network *sim.Network, links func(*sim.Node) []link.Link, overrides 
 	return errors.Join(append(errs, err)...)
 }
 
-func (j *job) Done() bool { return len(j.unfinished) == 0 }
+func (j *job) Done() bool { return len(j.unfinished) == 0 && !j.unsettled }
 
 func (j *job) finish(rank int) {
-	if delete(j.unfinished, rank); j.Done() {
+	delete(j.unfinished, rank)
+	j.release()
+}
+
+func (j *job) release() {
+	if j.Done() {
 		for _, h := range j.hosts {
 			h.Wake()
 		}

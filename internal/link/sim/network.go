@@ -45,11 +45,14 @@ type Network struct {
 	// Cut, if set, drops the frames for which it returns true. link is the lane of the link that
 	// carries the frame.
 	Cut func(from, to int, link proto.Lane) bool
+	// Idle, if set, is called when nothing more would happen. Unless it wakes a rank, the job hangs.
+	Idle func()
 
-	random *rand.Rand
-	now    proto.Time
-	events events
-	issued uint64
+	random  *rand.Rand
+	now     proto.Time
+	events  events
+	issued  uint64
+	history uint64
 }
 
 // New builds a network.
@@ -83,15 +86,24 @@ func (n *Network) Run(program func(*Node)) error {
 		})
 	}
 	for running > 0 {
+		if len(n.events) == 0 && n.Idle != nil {
+			n.Idle()
+		}
 		if len(n.events) == 0 || n.now > proto.Time(n.Limit) {
 			return fmt.Errorf("%w: seed %d, %d ranks unfinished after %v", ErrHang, n.Seed, running, time.Duration(n.now))
 		}
 		next := heap.Pop(&n.events).(event)
 		n.now = next.at
+		n.history = (n.history^next.order)*fnvPrime + uint64(next.at)
 		next.run()
 	}
 	return nil
 }
+
+const fnvPrime = 1<<40 + 0x1b3
+
+// History returns a hash of the order and times of all that has happened. A replay has the same.
+func (n *Network) History() uint64 { return n.history }
 
 // After runs a function, outside every rank, when so much virtual time has passed.
 func (n *Network) After(delay time.Duration, run func()) {
