@@ -12,6 +12,7 @@ import (
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/link/sim"
 	"github.com/xmpi-go/xmpi/internal/simjob"
+	"github.com/xmpi-go/xmpi/proto"
 )
 
 // simulateDeaths is simulate with ranks that die, each at its time.
@@ -176,4 +177,19 @@ func TestSurvivorsAgree(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestErrRevokedComesOnlyWithTheRevocation(t *testing.T) {
+	simulate(t, sim.Config{Ranks: 3}, func(c *xmpi.Comm, node *sim.Node) {
+		switch c.Rank() {
+		case 0: // rank 2 hears late
+			node.Network.Cut = func(from, to int, _ proto.Lane) bool {
+				return from == 0 && to == 2 && node.Now() < proto.Time(time.Millisecond)
+			}
+			require.NoError(t, c.Revoke())
+		case 2:
+			require.ErrorIs(t, xmpi.Send(background, c, []byte{1}, 1, 0, xmpi.Synchronous), xmpi.ErrRevoked)
+			require.True(t, c.Revoked())
+		}
+	})
 }

@@ -90,10 +90,11 @@ func (e *Engine) withdrawn(p *peer, r *proto.Record) bool {
 		return false
 	}
 	if r.Flags&proto.Spoiled != 0 {
-		op.request.fail(ErrRevoked)
-	} else {
-		op.request.Status.Cancelled = true
+		op.revoked, op.request.offer = true, nil
+		e.endIfRevoked(op)
+		return true
 	}
+	op.request.Status.Cancelled = true
 	e.answered(op)
 	return true
 }

@@ -13,6 +13,7 @@ type outbound struct {
 	sent, limit int  // bytes [sent, limit) may leave; it is queued while there are any
 	unopened    bool // its first record has not left
 	awaiting    bool // in peer.offers: the receiver has not had its last word
+	revoked     bool // its receiver has dropped it for that reason
 	pins        int  // bursts and answers that still refer to buffer
 
 	source pinned // of an answer: what it reads from

@@ -15,8 +15,9 @@ func (e *Engine) Revoked(context uint64) bool {
 }
 
 // Revoke ends all matching in a context on this rank, with and without Internal: receives fail,
-// messages are dropped, and their senders fail if they are waiting. Transfers that were matched
-// finish. Telling the other ranks is the caller's job. It must not be called from a handler.
+// messages are dropped, and their senders fail if they are waiting and have revoked it too. Transfers
+// that were matched finish. Telling the other ranks is the caller's job. It must not be called from a
+// handler.
 func (e *Engine) Revoke(context uint64) {
 	if e.closed || e.Revoked(context) {
 		return
@@ -32,5 +33,21 @@ func (e *Engine) Revoke(context uint64) {
 			e.discard(m, proto.Spoiled)
 		}
 	}
+	for _, p := range e.peers {
+		if p != nil {
+			for _, op := range p.offers.sorted() {
+				e.endIfRevoked(op)
+			}
+		}
+	}
 	e.Flush()
+}
+
+// endIfRevoked ends a send that its receiver has dropped, once the news has reached this rank too.
+// Sooner, a collective would go on to fail its other peers, for a reason that it cannot tell them.
+func (e *Engine) endIfRevoked(op *outbound) {
+	if op.revoked && e.Revoked(op.Context) {
+		op.request.fail(ErrRevoked)
+		e.answered(op)
+	}
 }
