@@ -104,5 +104,6 @@ func (w *Window) Attach(memory []byte) error { return w.inner.Attach(memory) }
 func (w *Window) Detach(address int) error { return w.inner.Detach(address) }
 
 // Free releases the window, and any memory that it allocated, once every rank has called it. No
-// epoch may be open. If ctx ends first, call it again.
+// epoch may be open. If ctx ends first, call it again. Once one of its ranks has failed, every call
+// on a window returns the Failure; this one then releases it all the same, whatever is open.
 func (w *Window) Free(ctx context.Context) error { return w.inner.Free(ctx) }

@@ -114,7 +114,7 @@ func (w *Window) adopt(l *layout) {
 	memory := w.segment.Memory
 	for place, rank := range l.ranks {
 		x, start := &w.extents[rank], l.data[place]
-		x.mapped = &part{memory: memory[start : start+x.size : start+max(x.size, 1)], unit: x.unit, control: controlAt(memory, place), shared: true}
+		x.mapped = &part{memory: memory[start : start+x.size : start+max(x.size, 1)], unit: x.unit, control: controlAt(memory, place), engine: w.engine, shared: true}
 	}
 	if w.own = w.extents[w.rank].mapped; w.oneHost {
 		return

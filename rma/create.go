@@ -23,7 +23,7 @@ type Config struct {
 const maxPart = 1 << 48
 
 // Open makes a window. Every rank of the team calls it, and if one fails, all do.
-func (s *Site) Open(ctx context.Context, team *coll.Comm, config Config) (*Window, error) {
+func (s *Site) Open(ctx context.Context, team *coll.Comm, config Config) (_ *Window, err error) {
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	ranks := team.Group().Size()
@@ -31,6 +31,13 @@ func (s *Site) Open(ctx context.Context, team *coll.Comm, config Config) (*Windo
 		site: s, engine: s.engine, context: team.Derive() | core.Internal, group: team.Group(), rank: team.Rank(),
 		flavor: config.Flavor, extents: make([]extent, ranks), open: make([]atomic.Pointer[part], ranks), peers: make([]*peer, ranks),
 	}
+	w.unwatch = s.engine.OnFailure(w.observe)
+	defer func() {
+		if err != nil { // after a failure, other ranks may have got their window
+			w.unwatch()
+			s.engine.Handle(w.context, ignore)
+		}
+	}()
 	if config.Flavor == Created {
 		config.Size = len(config.Memory)
 	}
@@ -44,6 +51,9 @@ func (s *Site) Open(ctx context.Context, team *coll.Comm, config Config) (*Windo
 	} else {
 		w.own = &part{memory: config.Memory, unit: config.Unit, control: new(control)}
 		w.extents[w.rank].mapped = w.own
+	}
+	for _, f := range s.engine.Failures() {
+		w.observe(f)
 	}
 	w.engine.Handle(w.context, w.handle)
 	return w, nil

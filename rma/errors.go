@@ -38,8 +38,8 @@ const (
 // admit checks what every synchronisation must.
 func (w *Window) admit(asserts, allowed Assert, call string) error {
 	switch {
-	case w.freed:
-		return ErrFreed
+	case w.usable() != nil:
+		return w.usable()
 	case asserts&^allowed != 0:
 		return fmt.Errorf("%w: %s does not take %#x", ErrAssert, call, uint(asserts&^allowed))
 	}

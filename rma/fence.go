@@ -12,12 +12,15 @@ type fenceGoal struct {
 	marks  uint32 // the last fence that it has marked
 }
 
-func (g *fenceGoal) Done() bool { return g.marks == g.window.fences+1 }
+func (g *fenceGoal) Done() bool { return g.marks == g.window.fences+1 || g.window.failure != nil }
 
 // Fence ends one epoch of all ranks and begins the next. If ctx ends first, call it again.
 func (w *Window) Fence(ctx context.Context, asserts Assert) error {
 	w.engine.Lock()
 	defer w.engine.Unlock()
+	if w.failure != nil {
+		return w.standstill(ctx)
+	}
 	if err := w.admit(asserts, NoStore|NoPut|NoPrecede|NoSucceed, "Fence"); err != nil {
 		return err
 	}

@@ -59,6 +59,9 @@ func (w *Window) Flush(ctx context.Context, rank int, remote bool) error {
 	}
 	w.engine.Lock()
 	defer w.engine.Unlock()
+	if w.failure != nil {
+		return w.standstill(ctx)
+	}
 	p, err := w.locked(rank, "Flush")
 	if p == nil {
 		return err
@@ -76,6 +79,9 @@ func (w *Window) Flush(ctx context.Context, rank int, remote bool) error {
 func (w *Window) FlushAll(ctx context.Context, remote bool) error {
 	w.engine.Lock()
 	defer w.engine.Unlock()
+	if w.failure != nil {
+		return w.standstill(ctx)
+	}
 	if w.freed {
 		return ErrFreed
 	}
@@ -100,8 +106,8 @@ func (w *Window) Sync() error {
 	w.flushes.Add(1)
 	w.engine.Lock()
 	defer w.engine.Unlock()
-	if w.freed {
-		return ErrFreed
+	if err := w.usable(); err != nil {
+		return err
 	}
 	return w.engine.Progress()
 }

@@ -53,8 +53,8 @@ type Op struct {
 
 // Start starts an operation. The caller holds the engine's lock.
 func (w *Window) Start(op *Op) error {
-	if w.freed {
-		return ErrFreed
+	if err := w.usable(); err != nil {
+		return err
 	}
 	if op.Rank == NullRank {
 		return nil

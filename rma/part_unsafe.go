@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -12,8 +13,9 @@ type part struct {
 	memory   []byte
 	unit     int
 	control  *control
-	shared   bool      // others than this engine work on it
-	receipts []receipt // by origin; only of this rank's own part, and only if it takes request frames
+	engine   *core.Engine // of this process; set if shared
+	shared   bool         // others than this engine work on it
+	receipts []receipt    // by origin; only of this rank's own part, and only if it takes request frames
 }
 
 // control describes a part to the XDP program, and holds what its users synchronise on. A segment
@@ -30,7 +32,7 @@ type control struct {
 	_             [60]byte
 	entered, left atomic.Uint64 // the lock; see lock.go
 	_             [48]byte
-	busy          atomic.Bool // held to update elements that the processor cannot update atomically
+	busy          atomic.Uint32 // 1 + the job rank that is updating elements which the processor cannot update atomically
 	_             [60]byte
 }
 

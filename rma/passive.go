@@ -10,6 +10,9 @@ import (
 func (w *Window) Lock(ctx context.Context, rank int, exclusive bool, asserts Assert) error {
 	w.engine.Lock()
 	defer w.engine.Unlock()
+	if w.failure != nil {
+		return w.standstill(ctx)
+	}
 	if err := w.admit(asserts, NoCheck, "Lock"); err != nil || rank == NullRank {
 		return err
 	}
@@ -85,6 +88,9 @@ func (w *Window) locked(rank int, call string) (*peer, error) {
 func (w *Window) Unlock(ctx context.Context, rank int) error {
 	w.engine.Lock()
 	defer w.engine.Unlock()
+	if w.failure != nil {
+		return w.standstill(ctx)
+	}
 	p, err := w.locked(rank, "Unlock")
 	if p == nil {
 		return err
@@ -102,6 +108,9 @@ func (w *Window) Unlock(ctx context.Context, rank int) error {
 func (w *Window) LockAll(ctx context.Context, asserts Assert) error {
 	w.engine.Lock()
 	defer w.engine.Unlock()
+	if w.failure != nil {
+		return w.standstill(ctx)
+	}
 	if err := w.admit(asserts, NoCheck, "LockAll"); err != nil {
 		return err
 	}
@@ -127,6 +136,9 @@ func (w *Window) LockAll(ctx context.Context, asserts Assert) error {
 func (w *Window) UnlockAll(ctx context.Context) error {
 	w.engine.Lock()
 	defer w.engine.Unlock()
+	if w.failure != nil {
+		return w.standstill(ctx)
+	}
 	switch {
 	case w.freed:
 		return ErrFreed

@@ -105,6 +105,8 @@ func (p *peer) pump() {
 // issue sends the front of the queue on its way, or reports false if it must wait.
 func (p *peer) issue(o *operation) bool {
 	switch {
+	case p.window.failure != nil:
+		p.take().fail(p.window.failure)
 	case p.exchange != nil && p.exchange.outstanding:
 		return false
 	case o.Kind == postMark:
@@ -124,7 +126,7 @@ func (p *peer) issue(o *operation) bool {
 		p.request()
 	case p.overdrawn(o):
 		p.confirm()
-		return false
+		return p.window.failure != nil // sending may have brought the news
 	default:
 		p.send(p.take())
 	}

@@ -1,6 +1,7 @@
 package rma
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -98,6 +99,9 @@ func (w *Window) Begin(targets []int, asserts Assert) error {
 func (w *Window) Complete(ctx context.Context) error {
 	w.engine.Lock()
 	defer w.engine.Unlock()
+	if w.failure != nil {
+		return w.standstill(ctx)
+	}
 	if w.freed {
 		return ErrFreed
 	}
@@ -118,7 +122,7 @@ func (w *Window) Complete(ctx context.Context) error {
 type completed Window
 
 func (w *completed) Done() bool {
-	return w.sending == 0 && !slices.ContainsFunc(w.origins, func(p *peer) bool { return p.completes == 0 })
+	return w.failure != nil || w.sending == 0 && !slices.ContainsFunc(w.origins, func(p *peer) bool { return p.completes == 0 })
 }
 
 // Wait ends the exposure epoch once the operations of all its origins have landed. If ctx ends
@@ -126,6 +130,9 @@ func (w *completed) Done() bool {
 func (w *Window) Wait(ctx context.Context) error {
 	w.engine.Lock()
 	defer w.engine.Unlock()
+	if w.failure != nil {
+		return w.standstill(ctx)
+	}
 	if err := w.checkPosted("Wait"); err != nil {
 		return err
 	}
@@ -143,7 +150,7 @@ func (w *Window) Test() (bool, error) {
 	if err := w.checkPosted("Test"); err != nil {
 		return false, err
 	}
-	if err := w.engine.Progress(); err != nil || !(*completed)(w).Done() {
+	if err := cmp.Or(w.engine.Progress(), w.usable()); err != nil || !(*completed)(w).Done() {
 		return false, err
 	}
 	w.endExposure()
@@ -151,10 +158,10 @@ func (w *Window) Test() (bool, error) {
 }
 
 func (w *Window) checkPosted(call string) error {
-	switch {
-	case w.freed:
-		return ErrFreed
-	case !w.posted:
+	if err := w.usable(); err != nil {
+		return err
+	}
+	if !w.posted {
 		return broken(call + " needs a Post before it")
 	}
 	return nil

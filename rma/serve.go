@@ -23,7 +23,7 @@ func (w *Window) handle(a *core.Active) {
 	var m message
 	body, ok := m.parse(a)
 	rank := w.group.Member(a.Source)
-	if !ok || rank < 0 {
+	if !ok || rank < 0 || w.failure != nil {
 		return
 	}
 	p := w.peer(rank)
@@ -60,6 +60,7 @@ func (p *peer) keep(a *core.Active, m *message, body []byte, due bool) {
 		place = datatype.Of(in.body[copy(in.body, body):])
 	}
 	if !in.landed {
+		w.receiving++
 		a.Receive(&in.payload, place)
 		w.engine.Then(&in.payload, in)
 	}
@@ -68,6 +69,9 @@ func (p *peer) keep(a *core.Active, m *message, body []byte, due bool) {
 
 // Continue notes that the payload has landed, or that the event is in its queue.
 func (in *arrival) Continue(r *core.Request) {
+	if !in.raised {
+		in.peer.window.receiving--
+	}
 	if in.landed = true; r.Status.Err != nil && in.raised {
 		in.refusal = core.ErrQueue
 	} else if r.Status.Err != nil {
@@ -78,7 +82,7 @@ func (in *arrival) Continue(r *core.Request) {
 
 func (p *peer) serveArrivals() {
 	w := p.window
-	for p.arrivals.Len() > 0 {
+	for p.arrivals.Len() > 0 && w.failure == nil {
 		in := p.arrivals.Front()
 		if !in.landed || !w.own.control.reached(in.fences) {
 			return

@@ -59,7 +59,7 @@ func (s *Site) datagram(h *proto.Header, body []byte) bool {
 		return false
 	}
 	w := s.windows[r.Window]
-	if w == nil {
+	if w == nil || w.failure != nil {
 		return true // a duplicate that has outlived its window
 	}
 	rank := w.group.Member(int(h.Source))

@@ -118,8 +118,14 @@ func Word(element []byte) uint64 {
 // spinsBeforeYield is about as long as a holder needs for a short accumulate.
 const spinsBeforeYield = 1000
 
+// acquire takes the busy flag, also from a rank that has died with it. The window then breaks.
 func (p *part) acquire() {
-	for spins := 0; p.shared && (p.control.busy.Load() || !p.control.busy.CompareAndSwap(false, true)); spins++ {
+	for spins := 0; p.shared; spins++ {
+		holder := p.control.busy.Load()
+		free := holder == 0 || spins >= spinsBeforeYield && p.engine.Doomed(int(holder-1))
+		if free && p.control.busy.CompareAndSwap(holder, uint32(p.engine.Rank()+1)) {
+			return
+		}
 		if spins >= spinsBeforeYield {
 			runtime.Gosched()
 			_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) // it cannot fail
@@ -129,6 +135,6 @@ func (p *part) acquire() {
 
 func (p *part) release() {
 	if p.shared {
-		p.control.busy.Store(false)
+		p.control.busy.Store(0)
 	}
 }

@@ -2,6 +2,7 @@ package rma
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync/atomic"
 
@@ -46,9 +47,13 @@ type Window struct {
 	peers []*peer // by rank; nil until first used
 	known []*peer // those that are not nil
 	epochs
-	freed   bool
-	sending int // replies that still read the window
-	types   typeCache
+	freed     bool
+	sending   int // replies that still read the window
+	receiving int // payloads that are still to land
+	types     typeCache
+
+	failure error // of one of its ranks; see failure.go
+	unwatch func()
 
 	attached      regions
 	attachedSize  int
@@ -107,16 +112,33 @@ func (w *Window) Query(rank int) (memory []byte, unit int, err error) {
 
 // wait is where every call of this package blocks.
 func (w *Window) wait(ctx context.Context, until core.Condition) error {
-	return w.engine.Wait(ctx, until)
+	if err := w.engine.Wait(ctx, until); err != nil || w.failure == nil {
+		return err
+	}
+	return w.standstill(ctx)
 }
 
-// Free releases the window once every rank has called it. If ctx ends first, call it again.
+// Free releases the window once every rank has called it. If ctx ends first, call it again. With a
+// Failure it has released the window too.
 func (w *Window) Free(ctx context.Context) error {
 	w.engine.Lock()
 	defer w.engine.Unlock()
+	err := w.leave(ctx)
+	if err == nil {
+		return w.close()
+	}
+	if errors.Is(err, core.ErrFailed) && !w.freed {
+		return errors.Join(err, w.close())
+	}
+	return err
+}
+
+func (w *Window) leave(ctx context.Context) error {
 	switch {
 	case w.freed:
 		return ErrFreed
+	case w.failure != nil:
+		return w.standstill(ctx)
 	case w.locks > 0 || w.lockedAll || w.started || w.posted || w.unfenced || w.fencing:
 		return broken("a window cannot be freed inside an epoch")
 	}
@@ -125,15 +147,16 @@ func (w *Window) Free(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := w.rendezvous(ctx, true); err != nil {
-		return err
-	}
-	return w.close()
+	return w.rendezvous(ctx, true)
 }
 
 func (w *Window) close() (err error) {
 	w.freed = true
-	w.engine.Handle(w.context, nil)
+	if w.unwatch(); w.failure == nil { // else ranks that have not heard yet may still send
+		w.engine.Handle(w.context, nil)
+	} else {
+		w.engine.Handle(w.context, ignore)
+	}
 	if w.site.windows[w.key] == w {
 		w.own.control.key.Store(0)
 		delete(w.site.windows, w.key)

@@ -62,6 +62,9 @@ func (s *Engines) each(f func(*core.Engine)) {
 func (s *Engines) Fail(rank int, reason string) {
 	s.mutex.Lock()
 	s.failed = append(s.failed, core.Failure{Rank: rank, Reason: reason})
+	for _, e := range s.open {
+		e.Doom(rank)
+	}
 	s.mutex.Unlock()
 	s.each(func(e *core.Engine) { e.Fail(rank, reason) })
 }

@@ -1,0 +1,60 @@
+package rma
+
+import (
+	"context"
+	"slices"
+
+	"github.com/xmpi-go/xmpi/core"
+)
+
+// The failure of one rank breaks a window for all. Nothing less would keep them from hanging: a
+// lock does not know who holds it, and a rank that turns to recovery leaves its epochs unfinished.
+// A broken window starts and serves nothing, and every call returns the Failure.
+
+func (w *Window) observe(f *core.Failure) {
+	if w.failure != nil || !w.group.Has(f.Rank) {
+		return
+	}
+	w.failure = f
+	for _, p := range w.known {
+		p.abandon()
+	}
+}
+
+// abandon fails the operations to a rank. Each retires when its transfers have ended.
+func (p *peer) abandon() {
+	p.shut()
+	if p.exchange != nil {
+		p.exchange.alarm.Stop()
+	}
+	for p.unanswered.Len() > 0 {
+		o := p.unanswered.Pop()
+		o.fail(p.window.failure)
+		o.pending--
+	}
+	p.pump()
+	p.lock.alarm.Stop()
+	p.lock.state = unlocked
+}
+
+// ignore is the handler of a window that is gone. The engine releases the senders of what it drops.
+func ignore(*core.Active) {}
+
+func (w *Window) usable() error {
+	if w.freed {
+		return ErrFreed
+	}
+	return w.failure
+}
+
+// standstill returns the failure of a broken window once no transfer uses a buffer or its memory.
+// That depends on the other ranks' engines, but not on what their programs do.
+func (w *Window) standstill(ctx context.Context) error {
+	err := w.engine.Wait(ctx, core.ConditionFunc(func() bool {
+		return w.sending+w.receiving == 0 && !slices.ContainsFunc(w.known, func(p *peer) bool { return p.issued.Len() > 0 })
+	}))
+	if err != nil {
+		return err
+	}
+	return w.usable()
+}
