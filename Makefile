@@ -9,7 +9,7 @@ SUDO     := $(if $(filter 0,$(shell id -u)),,sudo)
 PACKAGES ?= ./...
 GO_TEST  := XMPI_REQUIRE_LAB=1 $(GO) test -count=1 -exec '"$(CURDIR)/scripts/as-root"'
 
-.PHONY: all commands library demo bench test test-plain test-race soak lint cross generate check-generated clean
+.PHONY: all commands library demo bench test test-plain test-race soak soak-simulation lint cross generate check-generated clean
 .NOTPARALLEL:
 
 all: commands library
@@ -41,8 +41,13 @@ test-race: all
 # The tests of endurance, at full length.
 soak: export XMPI_SOAK_KILLS ?= 200
 soak: export XMPI_SOAK_LOAD ?= 10m
-soak:
+soak: soak-simulation
 	$(GO_TEST) -v -timeout 0 -run Soak ./cmd/xmpi-run
+
+soak-simulation: SEEDS ?= 100000
+soak-simulation:
+	$(GO) test -count=1 -v -timeout 0 -run 'TestSoak$$' . -soak.seeds $(SEEDS)
+	GO=$(GO) scripts/plant-faults
 
 lint:
 	$(GO) vet ./...

@@ -3,7 +3,6 @@ package xmpi_test
 import (
 	"fmt"
 	"slices"
-	"testing"
 
 	"github.com/stretchr/testify/assert"
 
@@ -53,13 +52,22 @@ func (v vector) parts(counts []int) (blocks []xmpi.Buffer) {
 
 // trial is one rank's view of one way to call the collectives.
 type trial struct {
-	t       *testing.T
+	t       assert.TestingT
 	c       *xmpi.Comm
 	count   int
 	variant int // its digits pick the form, the operation and so on
 	side    int // of an intercommunicator
+	// interrupt, if set, sees every error first, and does not return from those that it expects.
+	interrupt func(error)
 
 	inputs [][2][]uint64 // the memory of the next call, and what it holds before each run
+}
+
+func (x *trial) ok(err error, name string) {
+	if err != nil && x.interrupt != nil {
+		x.interrupt(err)
+	}
+	assert.NoError(x.t, err, name)
 }
 
 func (x *trial) inPlace() bool { return x.variant%2 == 1 && !x.c.IsInter() }
@@ -148,7 +156,7 @@ func (x *trial) check(name string, k xmpi.Collective, result vector, want []uint
 	inputs := x.inputs
 	x.inputs = nil
 	verify := func(err error) {
-		assert.NoError(x.t, err, name)
+		x.ok(err, name)
 		assert.True(x.t, slices.Equal(x.spaced(want), result.memory), "wrong result of %s", name)
 		for _, input := range inputs {
 			isResult := len(input[0]) > 0 && len(result.memory) > 0 && &input[0][0] == &result.memory[0]
@@ -169,7 +177,7 @@ func (x *trial) check(name string, k xmpi.Collective, result vector, want []uint
 		verify(finish(k.Start()))
 	default:
 		r, err := k.Init()
-		assert.NoError(x.t, err, name)
+		x.ok(err, name)
 		verify(finish(r, r.Start()))
 		verify(finish(r, r.Start()))
 	}

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/stretchr/testify/assert"
-
 	"github.com/xmpi-go/xmpi"
 )
 
@@ -90,7 +88,7 @@ func (x *trial) gathering(mine []uint64, counts []int, results int, inPlace bool
 }
 
 func (x *trial) unrooted() {
-	assert.NoError(x.t, x.c.Barrier(background))
+	x.ok(x.c.Barrier(background), "Barrier")
 	x.allgather()
 	x.alltoall()
 	x.allreduce()

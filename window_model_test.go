@@ -61,7 +61,7 @@ func TestEpochProgramsOnEveryLink(t *testing.T) {
 // model, and performs its own share. In each epoch every part is divided into a zone for each
 // origin, and a few common cells that all add to.
 type epochProgram struct {
-	t      *testing.T
+	t      require.TestingT
 	random *rand.Rand
 	seed   uint64
 	world  *xmpi.Comm
@@ -74,21 +74,27 @@ type epochProgram struct {
 	epoch  int
 	checks []func() // of results, once the epoch has ended
 	pause  func()
+	// interrupt is as in a trial.
+	interrupt func(error)
 }
 
 const commonCells = 4
 
 func runEpochProgram(t *testing.T, world *xmpi.Comm, seed uint64, pause func()) {
-	p := &epochProgram{t: t, random: rand.New(rand.NewPCG(seed, 1)), seed: seed, world: world, pause: pause, step: 1}
+	p := &epochProgram{t: t, random: rand.New(rand.NewPCG(seed, 1)), seed: seed, world: world, pause: pause}
 	p.zone = []int{64, 700, 700, 80000 / world.Size() / world.Size()}[p.random.IntN(4)]
+	p.run(10)
+}
+
+func (p *epochProgram) run(epochs int) {
 	p.open()
 	const fence, pscw, lock, lockAll = 0, 1, 2, 3
 	last, fenced := lock, false
-	for kind := p.random.IntN(4); p.epoch < 10; p.epoch++ {
+	for kind := p.random.IntN(4); p.epoch < epochs; p.epoch++ {
 		next := p.random.IntN(4)
 		// A fence orders everything after it, and a Post the next epoch of its kind.
 		if last != fence && (last != pscw || kind != pscw) {
-			p.ok(world.Barrier(background))
+			p.ok(p.world.Barrier(background))
 		}
 		if last == pscw && kind == pscw || last == fence && !fenced && kind <= pscw {
 			p.compare()
@@ -109,13 +115,16 @@ func runEpochProgram(t *testing.T, world *xmpi.Comm, seed uint64, pause func()) 
 		}
 		last, kind, fenced, p.checks = kind, next, fenced && kind == fence, nil
 	}
-	p.ok(world.Barrier(background))
+	p.ok(p.world.Barrier(background))
 	p.ok(p.window.Sync())
 	p.compare()
 	p.ok(p.window.Free(background))
 }
 
 func (p *epochProgram) ok(err error) {
+	if err != nil && p.interrupt != nil {
+		p.interrupt(err)
+	}
 	if err != nil {
 		require.NoError(p.t, err, "seed %d, epoch %d", p.seed, p.epoch)
 	}
@@ -130,7 +139,7 @@ func (p *epochProgram) open() {
 	for rank := range n {
 		p.model = append(p.model, make([]int64, commonCells+n*p.zone+rank))
 	}
-	p.own, p.bases = slices.Clone(p.model[p.world.Rank()]), make([]int64, n)
+	p.own, p.bases, p.step = slices.Clone(p.model[p.world.Rank()]), make([]int64, n), 1
 	var err error
 	switch p.seed % 6 {
 	case 1:
@@ -196,14 +205,12 @@ func (p *epochProgram) lockEpoch(all bool) {
 	asserts := []xmpi.Assert{0, xmpi.NoCheck}[p.random.IntN(2)]
 	if all {
 		p.ok(p.window.LockAll(background, asserts))
-		defer func() { p.ok(p.window.UnlockAll(background)) }()
 	}
 	p.everyPair(func(origin, target int) {
 		mode := xmpi.LockMode(asserts == 0 && p.random.IntN(2) == 0)
 		mine := origin == p.world.Rank()
 		if mine && !all {
 			p.ok(p.window.Lock(background, mode, target, asserts))
-			defer func() { p.ok(p.window.Unlock(background, target)) }()
 		}
 		for round := range 1 + p.random.IntN(3) {
 			if everyone := p.random.IntN(2) == 0; round > 0 && mine && everyone {
@@ -213,7 +220,13 @@ func (p *epochProgram) lockEpoch(all bool) {
 			}
 			p.operations(origin, target, true)
 		}
+		if mine && !all {
+			p.ok(p.window.Unlock(background, target))
+		}
 	})
+	if all {
+		p.ok(p.window.UnlockAll(background))
+	}
 }
 
 // operations fills the origin's zone of a target with operations that do not conflict.
