@@ -44,9 +44,9 @@ func Alloc[T any](c *Comm, n int) ([]T, error) {
 }
 
 // Release gives back what Alloc returned.
-func Release[T any](c *Comm, elements []T) {
+func Release[T any](c *Comm, elements []T) error {
 	memory := datatype.Of(elements)
 	c.engine.Lock()
 	defer c.engine.Unlock()
-	c.engine.Reclaim(memory.Bytes())
+	return c.engine.Reclaim(memory.Bytes())
 }

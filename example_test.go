@@ -152,8 +152,8 @@ func ExampleCallbacks() {
 func ExampleAlloc() {
 	ctx, comm := context.Background(), self()
 	data := must(xmpi.Alloc[float64](comm, 1000))
-	defer xmpi.Release(comm, data)
 	check(xmpi.Send(ctx, comm, data, 0, 0))
+	check(xmpi.Release(comm, data))
 
 	_, err := xmpi.Recv(ctx, comm, make([]float64, 999), 0, 0)
 	fmt.Println(errors.Is(err, xmpi.ErrTruncated), err)

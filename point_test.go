@@ -272,7 +272,7 @@ func lentMemory(t *testing.T, c *xmpi.Comm) {
 		r := must(xmpi.Isend(c, data, 1-c.Rank(), 0))
 		expectBytes(t, c, noise(8, size), 0)
 		must(r.Wait(background))
-		xmpi.Release(c, data)
+		require.NoError(t, xmpi.Release(c, data))
 	}
 }
 

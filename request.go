@@ -23,6 +23,7 @@ type requestExtras struct {
 	inactive bool                // persistent, and not started since it was last reported
 	cancel   func()              // replaces the engine's; runs without the lock
 	outcome  *Status             // of a request of the application's own
+	told     bool                // its error has been returned to someone
 	freed    bool
 
 	observed  bool // its continuation is set
@@ -132,6 +133,8 @@ func (r *Request) report() Status {
 func (r *Request) retire() {
 	if r.persistent() {
 		r.more.inactive = true
+	} else if r.core.Status.Err != nil {
+		r.extras().told = true
 	}
 }
 

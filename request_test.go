@@ -149,6 +149,12 @@ func ownRequest(t *testing.T, c *xmpi.Comm) {
 
 func TestFreedRequestKeepsItsError(t *testing.T) {
 	simulate(t, sim.Faulty(1, 2), func(c *xmpi.Comm, _ *sim.Node) {
+		waited := must(xmpi.Irecv[byte](c, nil, 1-c.Rank(), 1))
+		sendBytes(t, c, make([]byte, 2), 1)
+		_, err := waited.Wait(background)
+		require.ErrorIs(t, err, xmpi.ErrTruncated)
+		waited.Free()
+
 		must(xmpi.Irecv(c, make([]byte, 1), 1-c.Rank(), 0)).Free()
 		require.NoError(t, c.Session().UnclaimedError())
 		roundTrip(t, c)

@@ -154,7 +154,7 @@ func (e *Engine) abandonReceives(p *peer, f *Failure) {
 			e.pulls.turns.Push(other)
 		}
 	}
-	e.pulls.outstanding -= p.pulls.outstanding
+	e.pulls.outstanding -= p.pulls.outstanding - p.pulls.lapsed
 	e.pulls.overcommitAt = proto.Never
 	p.arriving, p.reading, p.early, p.pulls = seqTable[inbound]{}, seqTable[inbound]{}, nil, peerPulls{}
 }

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"fmt"
+
 	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/proto"
 )
@@ -65,11 +67,12 @@ func (e *Engine) Lend(size int) []byte {
 	return nil
 }
 
-// Reclaim takes back memory from Lend, and ignores any other.
-func (e *Engine) Reclaim(memory []byte) {
+// Reclaim takes back memory from Lend, and ignores memory that is not a link's.
+func (e *Engine) Reclaim(memory []byte) error {
 	for _, p := range e.ports {
-		if p.lender != nil && !e.closed && p.lender.Owns(memory) {
-			p.lender.Reclaim(memory)
+		if p.lender != nil && !e.closed && p.lender.Owns(memory) && !p.lender.Reclaim(memory) {
+			return fmt.Errorf("%w: the memory was released before, or is not the start of what was allocated", ErrArgument)
 		}
 	}
+	return nil
 }

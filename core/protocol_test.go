@@ -171,7 +171,7 @@ func TestStoppedSendersDoNotBlockOthers(t *testing.T) {
 				e.Recv(&requests[from], from, testContext, 0, datatype.Of(make([]byte, len(noise))))
 			}
 			expect(t, e, 4, noise)
-			require.Less(t, e.Now(), stopped/10)
+			require.Less(t, e.Now(), 50*time.Millisecond)
 		case 4:
 			node.Compute(time.Millisecond)
 			send(t, e, 0, noise)

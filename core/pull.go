@@ -32,6 +32,7 @@ type pullScheduler struct {
 type peerPulls struct {
 	waiting     pool.Queue[*inbound]
 	outstanding int
+	lapsed      int // of outstanding, what the budget leaves out
 	hasTurn     bool
 }
 
@@ -84,8 +85,8 @@ func (s *pullScheduler) queue(p *peer) {
 }
 
 func (s *pullScheduler) arrived(p *peer, n int) {
-	s.outstanding -= n
-	s.overcommitAt = proto.Never
+	s.outstanding += p.pulls.lapsed - n
+	s.overcommitAt, p.pulls.lapsed = proto.Never, 0
 	p.pulls.outstanding -= n
 	s.queue(p)
 }
@@ -101,6 +102,7 @@ func (e *Engine) schedulePulls() {
 			if e.now < s.overcommitAt {
 				return
 			}
+			e.lapsePulls()
 		}
 		s.overcommitAt = proto.Never
 		p := s.turns.Pop()
@@ -117,6 +119,17 @@ func (e *Engine) schedulePulls() {
 		p.pulls.hasTurn = false
 		s.queue(p)
 	}
+}
+
+// lapsePulls stops counting what has been asked for. Each peer's part counts again when it is next
+// heard from.
+func (e *Engine) lapsePulls() {
+	for _, p := range e.peers {
+		if p != nil {
+			p.pulls.lapsed = p.pulls.outstanding
+		}
+	}
+	e.pulls.outstanding = 0
 }
 
 // ask tells the peer to send the next n bytes of a transfer.

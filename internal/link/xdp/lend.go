@@ -18,12 +18,10 @@ func (l *Link) Lend(size int) []byte {
 }
 
 // Reclaim implements link.Lender.
-func (l *Link) Reclaim(memory []byte) {
+func (l *Link) Reclaim(memory []byte) bool {
 	addr, owned := l.socket.Locate(memory)
 	base, _ := l.socket.Locate(l.socket.Spare())
-	if !owned || !l.loans.give(int(addr-base)) {
-		panic("xdp: Reclaim of memory that is not on loan")
-	}
+	return owned && l.loans.give(int(addr-base))
 }
 
 // Owns implements link.Lender.

@@ -82,8 +82,8 @@ func TestTrainsArriveWithAndWithoutTheProgram(t *testing.T) {
 		sendTrains()
 		require.EqualValues(t, 40*frames, j.Links[1].Stats().Detoured)
 		require.Zero(t, j.Links[0].Stats().Dropped+j.Links[1].Stats().Dropped)
-		j.Links[0].Reclaim(lent)
-		require.Panics(t, func() { j.Links[0].Reclaim(lent) })
+		require.True(t, j.Links[0].Reclaim(lent))
+		require.False(t, j.Links[0].Reclaim(lent))
 	})
 }
 
