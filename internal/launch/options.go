@@ -99,7 +99,7 @@ func (o *Options) Flags() *flag.FlagSet {
 	f.StringVar(&o.OutputDir, "output-dir", "", "write each rank's output to files in `DIR`")
 	f.BoolVar(&o.Stats, "stats", false, "print each rank's links and counters at the end")
 	f.StringVar(&o.StatsJSON, "stats-json", "", "write the same to `FILE` as JSON")
-	o.Records.register(f)
+	o.register(f)
 	f.BoolVar(&o.KeepGoing, "keep-going", false, "when a rank fails, tell the others and let them recover")
 	define("timeout", "end the job after this `TIME`, and say what each rank waits for", agent.Duration(&o.Timeout))
 	define("start-timeout", "give up on a host that has not answered in this `TIME` (default 20s)", agent.Duration(&o.StartTimeout))
