@@ -272,7 +272,7 @@ func TestLostReplyDoesNotReadPastTheUnlock(t *testing.T) {
 // Each rank answers the other's gets in the middle of sending its own.
 func TestGetsBothWays(t *testing.T) {
 	const n = 3000
-	simulate(t, sim.Config{Ranks: 2}, func(c *xmpi.Comm, _ *sim.Node) {
+	simulateWindows(t, sim.Config{Ranks: 2}, func(c *xmpi.Comm, _ *sim.Node) {
 		other, got := 1-c.Rank(), make([]byte, n)
 		w := must(xmpi.Expose(background, c, noise(c.Rank(), n)))
 		require.NoError(t, w.Fence(background, 0))
