@@ -272,12 +272,13 @@ func TestLostReplyDoesNotReadPastTheUnlock(t *testing.T) {
 // Each rank answers the other's gets in the middle of sending its own.
 func TestGetsBothWays(t *testing.T) {
 	const n = 3000
-	simulateWindows(t, sim.Config{Ranks: 2}, func(c *xmpi.Comm, _ *sim.Node) {
+	simulateWindows(t, sim.Config{Ranks: 2}, func(c *xmpi.Comm, node *sim.Node) {
 		other, got := 1-c.Rank(), make([]byte, n)
 		w := must(xmpi.Expose(background, c, noise(c.Rank(), n)))
 		require.NoError(t, w.Fence(background, 0))
 		for i := range n {
 			require.NoError(t, w.Get(xmpi.Slice(got[i:i+1]), xmpi.At(other, i)))
+			node.Compute(20 * time.Nanosecond)
 		}
 		require.NoError(t, w.Fence(background, 0))
 		require.Equal(t, noise(other, n), got)
