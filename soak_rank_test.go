@@ -112,8 +112,9 @@ func (s *soakRank) round(number int) bool {
 	var talk, team *xmpi.Comm
 	colors, key := 1+shared.IntN(2), shared.Perm(s.world.Size())[s.world.Rank()]
 	return s.together(2*number, func() {
-		talk = must(s.world.Dup())
 		var err error
+		talk, err = s.world.Dup()
+		s.ok(err)
 		team, err = s.world.Split(background, key%colors, key)
 		s.ok(err)
 		s.comms = append(s.comms, talk, team)
