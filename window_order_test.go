@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/xmpi-go/xmpi"
@@ -283,5 +284,50 @@ func TestGetsBothWays(t *testing.T) {
 		require.NoError(t, w.Fence(background, 0))
 		require.Equal(t, noise(other, n), got)
 		require.NoError(t, w.Free(background))
+	})
+}
+
+// Rank 1 answers gets that waited for its fence while further ones come in.
+func TestRepliesKeepTheirOrderAfterALateFence(t *testing.T) {
+	const n = 3000
+	simulateWindows(t, sim.Config{Ranks: 2}, func(c *xmpi.Comm, node *sim.Node) {
+		got := make([]byte, n)
+		w := must(xmpi.Expose(background, c, noise(c.Rank(), n)))
+		if c.Rank() == 1 {
+			linger(t, w, node, 200*time.Microsecond)
+			node.Compute(200 * time.Microsecond)
+		}
+		require.NoError(t, w.Fence(background, xmpi.NoPrecede))
+		for i := 0; i < n && c.Rank() == 0; i++ {
+			require.NoError(t, w.Get(xmpi.Slice(got[i:i+1]), xmpi.At(1, i)))
+			node.Compute(200 * time.Nanosecond)
+		}
+		require.NoError(t, w.Fence(background, 0))
+		assert.True(t, c.Rank() == 1 || slices.Equal(noise(1, n), got))
+		require.NoError(t, w.Free(background))
+	})
+}
+
+// Rank 0's unlock could share a frame with its puts while its long get is still reading, and rank 1
+// writes as soon as it has the lock.
+func TestUnlockWaitsForALongGet(t *testing.T) {
+	const n = 500_000
+	withWindow(t, sim.Config{Ranks: 2}, n+2, func(world *xmpi.Comm, w *xmpi.Window, own []int64, node *sim.Node) {
+		if world.Rank() == 0 {
+			require.NoError(t, w.Lock(background, xmpi.LockExclusive, 1, 0))
+		}
+		require.NoError(t, world.Barrier(background))
+		got := make([]int64, n)
+		if world.Rank() == 0 {
+			require.NoError(t, w.Get(xmpi.Slice(got), xmpi.At(1, 0)))
+			linger(t, w, node, 100*time.Microsecond)
+			require.NoError(t, w.Put(cells(1), xmpi.At(1, n)))
+			require.NoError(t, w.Put(cells(1), xmpi.At(1, n+1)))
+		} else {
+			require.NoError(t, w.Lock(background, xmpi.LockExclusive, 1, 0))
+			own[n-1] = 1
+		}
+		require.NoError(t, w.Unlock(background, 1))
+		assert.Zero(t, got[n-1])
 	})
 }

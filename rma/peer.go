@@ -29,6 +29,7 @@ type peer struct {
 
 	// As an origin.
 	arrivals  pool.Queue[*arrival]
+	serving   bool
 	early     *earlyRequest
 	fenced    fenceGoal
 	completes int // not yet matched by a Wait

@@ -77,10 +77,10 @@ func (p *peer) keepUp() error {
 func (p *peer) request() {
 	w, x := p.window, p.exchange
 	frame := x.frame[:stepsAt]
-	for kept, gets := 0, false; p.waiting.Len() > 0; {
+	for kept, gets := 0, p.issued.Len() > 0; p.waiting.Len() > 0; {
 		o := p.waiting.Front()
 		s := o.step()
-		// A duplicate does its gets again, which must be under the lock still.
+		// Gets must be under the lock: an earlier one may still be reading, and a duplicate does its own again.
 		if gets = gets || s.Code == proto.StepGet; gets && s.Code == proto.StepLock {
 			break
 		}

@@ -80,25 +80,31 @@ func (in *arrival) Continue(r *core.Request) {
 	in.peer.serveArrivals()
 }
 
+// serveArrivals keeps each in the queue until its reply has left: sending that may poll, and the
+// origin tells replies apart by their order alone.
 func (p *peer) serveArrivals() {
+	if p.serving {
+		return
+	}
 	w := p.window
+	p.serving = true
 	for p.arrivals.Len() > 0 && w.failure == nil {
 		in := p.arrivals.Front()
 		if !in.landed || !w.own.control.reached(in.fences) {
-			return
+			break
 		}
 		if in.kind == PutNotify && !in.raised && in.raise() {
-			return
+			continue
 		}
-		p.arrivals.Pop()
 		if in.inPlace || in.refusal != 0 {
 			p.conclude(&in.message, in.refusal)
 		} else {
 			p.serve(&in.message, in.body)
 		}
 		w.site.bytes.Put(in.body)
-		w.site.arrivals.Put(in)
+		w.site.arrivals.Put(p.arrivals.Pop())
 	}
+	p.serving = false
 }
 
 // raise stores the data of a notifying put, and reports whether it has gone on to offer the event.
