@@ -12,8 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/xmpi-go/xmpi"
+	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/jobtest"
 	"github.com/xmpi-go/xmpi/internal/link/sim"
+	"github.com/xmpi-go/xmpi/internal/simjob"
 )
 
 func TestBarrierWaitsForTheLastRank(t *testing.T) {
@@ -245,4 +247,24 @@ func TestTinyAllreducesOfManySizesAndOperationsTakeTurns(t *testing.T) {
 			assert.Equal(t, slices.Repeat([]int{want}, len(data)), result)
 		}
 	})
+}
+
+// The root gives up with its long segment unmatched and its short one sent, before the others begin.
+func TestALaterSegmentDoesNotTakeAWithdrawnOnesPlace(t *testing.T) {
+	for seed := range uint64(5) {
+		require.NoError(t, simjob.Run(sim.New(sim.Faulty(seed, 5)), core.Overrides{Eager: 1024}, func(rank simjob.Rank) {
+			world, data := xmpi.SimulatedWorld(rank), make([]byte, 128<<10+8)
+			if world.Rank() == 0 {
+				assert.ErrorIs(t, xmpi.Bcast(within(rank.Node, time.Millisecond), world, data, 0), context.DeadlineExceeded)
+			}
+			for to := 1; to < world.Size() && world.Rank() == 0; to++ {
+				require.NoError(t, xmpi.Send[byte](background, world, nil, to, 0))
+			}
+			if world.Rank() > 0 {
+				must(xmpi.Recv[byte](background, world, nil, 0, 0))
+				assert.ErrorIs(t, xmpi.Bcast(background, world, data, 0), xmpi.ErrAbandoned)
+			}
+			assertClean(t, world)
+		}))
+	}
 }

@@ -22,6 +22,19 @@ func (e *Engine) Cancel(r *Request) {
 	}
 }
 
+// Spoil is Cancel for a standard send whose receiver counts messages. One that is cancelled keeps its
+// place in matching, and fails its receive with ErrSpoiled. That happens no sooner than all that was
+// sent to the rank so far has begun to arrive.
+func (e *Engine) Spoil(r *Request) {
+	if op := r.offer; op != nil && !e.closed {
+		r.offer = nil
+		payload := e.control(op.peer, proto.RecordWithdraw, proto.Spoiled, op.peer.nextSeq-1, op.Context, 8)
+		binary.LittleEndian.PutUint32(payload, uint32(op.Tag))
+		binary.LittleEndian.PutUint32(payload[4:], uint32(op.Seq))
+		e.launch(op.peer)
+	}
+}
+
 // Interrupt fails the unmatched receives of the contexts that in accepts.
 func (e *Engine) Interrupt(err error, in func(context uint64) bool) {
 	for _, r := range e.posted.All() {
@@ -46,9 +59,12 @@ func (e *Engine) noteWithdrawable(m *Message) {
 	}
 }
 
-// withdraw drops a message for its sender, unless it has been matched.
+// withdraw drops or spoils a message for its sender, unless it has been matched.
 func (e *Engine) withdraw(p *peer, r *proto.Record) bool {
-	if len(r.Payload) != 4 {
+	seq, spoil := r.Seq, r.Flags&proto.Spoiled != 0
+	if spoil && len(r.Payload) == 8 {
+		seq = proto.Seq(binary.LittleEndian.Uint32(r.Payload[4:]))
+	} else if spoil || len(r.Payload) != 4 {
 		return false
 	}
 	if e.withdrawable == nil {
@@ -58,9 +74,16 @@ func (e *Engine) withdraw(p *peer, r *proto.Record) bool {
 		}
 	}
 	key := match.NewKey(r.Value, p.rank, int(binary.LittleEndian.Uint32(r.Payload)))
-	if m := e.withdrawable[messageID{p.rank, r.Seq}]; m != nil && m.entry.Queued() && m.entry.Key() == key {
+	switch m := e.withdrawable[messageID{p.rank, seq}]; {
+	case m == nil || !m.entry.Queued() || m.entry.Key() != key:
+	case !spoil:
 		e.unexpected.Remove(&m.entry)
 		e.discard(m, 0)
+	case m.flags&proto.Offered != 0:
+		delete(e.withdrawable, m.id())
+		m.flags, m.size = proto.Spoiled, 0
+		p.owed -= price(m.flags, m.size) // it is eager now, but has spent no credit
+		e.control(p, proto.RecordWithdrawn, 0, seq, 0, 0)
 	}
 	return true
 }

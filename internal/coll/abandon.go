@@ -27,10 +27,23 @@ func (s *Schedule) fail(err error) {
 
 func (s *Schedule) abandon(err error) {
 	s.err = err
-	for i := s.next - 1; i >= 0; i-- { // newest first, so that none takes an earlier one's place
-		if step := &s.steps[i]; step.busy && !step.request.Done() {
-			s.place.Engine.Cancel(step.request)
+	e := s.place.Engine
+	for i := s.next - 1; i >= 0; i-- { // newest first, so that no receive takes an earlier one's place
+		switch step := &s.steps[i]; {
+		case !step.busy || step.request.Done():
+		case step.kind == sending:
+			s.explain(step)
+			e.Spoil(step.request)
+		default:
+			e.Cancel(step.request)
 		}
+	}
+}
+
+// explain tells the peer of a send that is about to be spoiled of the failure behind that.
+func (s *Schedule) explain(step *step) {
+	if f, ok := errors.AsType[*core.Failure](s.err); ok {
+		s.place.Engine.Tell(int(step.peer), f)
 	}
 }
 
@@ -39,7 +52,9 @@ func (s *Schedule) mishap(step *step, status *core.Status) {
 	signal := step.kind == receiving && step.data.Size == 0
 	switch {
 	case status.Cancelled:
-		s.excuse(step)
+		if step.kind == receiving { // a send has left a spoiled message in its place
+			s.excuse(step)
+		}
 	case errors.Is(status.Err, core.ErrSpoiled), signal && errors.Is(status.Err, core.ErrTruncated):
 		s.fail(s.whyAbandoned())
 	case status.Err != nil:
@@ -69,9 +84,7 @@ func (s *Schedule) excuse(step *step) {
 	e := s.place.Engine
 	r := e.NewRequest()
 	if step.kind == sending {
-		if f, ok := errors.AsType[*core.Failure](s.err); ok {
-			e.Tell(int(step.peer), f)
-		}
+		s.explain(step)
 		e.Send(r, int(step.peer), s.context, s.tag, spoiled, core.Standard)
 	} else {
 		e.Recv(r, int(step.peer), s.context, s.tag, Buffer{})
