@@ -163,6 +163,10 @@ func (c *Comm) Ishrink(shrunk **Comm) (*Request, error) {
 		if c.IsInter() {
 			remote = c.peers.Difference(failed)
 		}
+		// A rank that died with an earlier decision, of other failures, must not share the context.
+		for _, rank := range decision.Failed {
+			id = coll.Hash("without", id, uint64(rank))
+		}
 		*shrunk = c.session.newComm(coll.Hash("shrunk", id), c.local.Difference(failed), remote)
 		return nil
 	})

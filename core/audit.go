@@ -36,7 +36,9 @@ func Audit(engines map[int]*Engine) (leaks []string) {
 
 func (e *Engine) audit(count func(int, string)) {
 	count(len(e.posted.All()), "posted receives")
-	count(len(e.unexpected.All()), "unexpected messages")
+	// A failed rank's messages stay receivable, and it may have sent some on a communicator that only
+	// it lived to make.
+	count(len(slices.DeleteFunc(e.unexpected.All(), func(m *Message) bool { return e.failed[m.Status().Source] != nil })), "unexpected messages")
 	count(len(e.held), "contexts with messages but no handler")
 	count(len(e.regions), "regions")
 	count(e.receiving, "inbound transfers")
