@@ -93,11 +93,10 @@ func (e *Engine) send(r *Request, to int, envelope *proto.Envelope, header []byt
 		return
 	}
 	size, cost := len(header)+buffer.Size, price(envelope.Flags, buffer.Size)
-	first := p.epoch != e.epoch && !e.settling
-	if e.unpolled++; !e.settling && (e.unpolled > maxUnpolled || first && cost > p.credit && buffer.Size <= p.eager) {
-		// A handler may write its own header where the caller's is.
-		header = e.bytes.Clone(header)
-		defer e.bytes.Put(header)
+	// An active message never polls: its sender's own handler would run in the middle of its step.
+	mayPoll := !e.settling && envelope.Flags&proto.Active == 0
+	starved := p.epoch != e.epoch && cost > p.credit && buffer.Size <= p.eager
+	if e.unpolled++; mayPoll && (e.unpolled > maxUnpolled || starved) {
 		e.progress() // credit may have come; or news that the send is pointless
 		if err := e.Hopeless(to, envelope.Context); err != nil {
 			e.reject(r, err)

@@ -22,12 +22,17 @@ static void release(long address) { free((void *)address); }
 import "C"
 
 import (
+	"time"
 	"unsafe"
 
 	"github.com/xmpi-go/xmpi/internal/capi"
+	"github.com/xmpi-go/xmpi/internal/sleep"
 )
 
 func main() {}
+
+// The library is built without preemption signals, which would interrupt the program's syscalls.
+func init() { sleep.LongestHidden = 500 * time.Microsecond }
 
 type host struct{}
 

@@ -15,12 +15,16 @@ import (
 // that preempts it ends its sleep.
 const keepP = 20 * time.Millisecond
 
+// LongestHidden bounds one hidden sleep. A program whose runtime sends no such signals lowers it
+// before it makes a Sleeper, since the garbage collector then has to wait that long.
+var LongestHidden = keepP
+
 // ppoll reports whether a descriptor is readable. Callers look for themselves at why they woke, so
 // an error is only an early return.
 func (s *Sleeper) ppoll(descriptors []unix.PollFd, deadline proto.Time) bool {
 	now := s.Now()
 	if now.Sub(s.busyAt) < keepP && haveRoom() {
-		deadline = min(deadline, now.Add(keepP))
+		deadline = min(deadline, now.Add(LongestHidden))
 		timeout := unix.NsecToTimespec(int64(max(deadline-now, 0)))
 		n, _, errno := unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&descriptors[0])), uintptr(len(descriptors)),
 			uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
