@@ -60,7 +60,8 @@ go_install() {
 	overlay "$modules"
 	hide_checkout
 	export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=url.file://$work/xmpi.git.insteadOf GIT_CONFIG_VALUE_0=https://github.com/xmpi-go/xmpi
-	GIT_ALLOW_PROTOCOL=file GOPRIVATE=github.com/xmpi-go GOPROXY=file://$modules/cache/download GOSUMDB=off GOBIN=$work/go/bin CGO_ENABLED=0 \
+	# The build cache indexes a module by its version, and this one names other code in every run.
+	GODEBUG=goindex=0 GIT_ALLOW_PROTOCOL=file GOPRIVATE=github.com/xmpi-go GOPROXY=file://$modules/cache/download GOSUMDB=off GOBIN=$work/go/bin CGO_ENABLED=0 \
 		go install github.com/xmpi-go/xmpi/cmd/xmpi...@v0.0.1
 	demo "$work/go/bin"
 	says 'Nothing stands' go/bin/xmpi-doctor --lab 2
