@@ -270,13 +270,24 @@ func TestLostReplyDoesNotReadPastTheUnlock(t *testing.T) {
 	}
 }
 
-// Each rank answers the other's gets in the middle of sending its own.
+// Each rank answers the other's gets in the middle of sending its own. A late one also has many to
+// answer when its fence ends, while more arrive.
 func TestGetsBothWays(t *testing.T) {
+	for _, late := range []time.Duration{0, 10 * time.Microsecond, 20 * time.Microsecond, 40 * time.Microsecond} {
+		getBothWays(t, late)
+	}
+}
+
+func getBothWays(t *testing.T, late time.Duration) {
 	const n = 3000
 	simulateWindows(t, sim.Config{Ranks: 2}, func(c *xmpi.Comm, node *sim.Node) {
 		other, got := 1-c.Rank(), make([]byte, n)
 		w := must(xmpi.Expose(background, c, noise(c.Rank(), n)))
-		require.NoError(t, w.Fence(background, 0))
+		if c.Rank() == 1 {
+			linger(t, w, node, late)
+			node.Compute(late)
+		}
+		require.NoError(t, w.Fence(background, xmpi.NoPrecede))
 		for i := range n {
 			require.NoError(t, w.Get(xmpi.Slice(got[i:i+1]), xmpi.At(other, i)))
 			node.Compute(20 * time.Nanosecond)

@@ -53,7 +53,7 @@ func flush(b bufferer) error {
 
 func (c *call) startFlush(b bufferer, s *xmpi.Session) (int, error) {
 	if c.err != nil {
-		return 0, nil
+		return 0, c.err
 	}
 	r, complete := s.NewRequest(nil)
 	go func() { complete(xmpi.Status{Source: xmpi.AnySource, Tag: xmpi.AnyTag, Err: flush(b)}) }()

@@ -28,7 +28,7 @@ func (c *call) DimsCreate(ranks, n int, array cells) error {
 func (c *call) CartCreate(comm *comm, n int, dimArray, periodArray cells, _ bool) (int, error) {
 	dims, periodic := c.load(dimArray, n), loadAs(c, periodArray, n, toBool)
 	if c.err != nil {
-		return 0, nil
+		return 0, c.err
 	}
 	return c.newComm(comm.NewCart(dims, periodic))
 }

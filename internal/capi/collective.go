@@ -6,7 +6,7 @@ import "github.com/xmpi-go/xmpi"
 func (c *call) run(k xmpi.Collective) error {
 	switch {
 	case c.err != nil:
-		return nil
+		return c.err
 	case c.form == blocking:
 		return k.Run(background)
 	case c.form == nonblocking:

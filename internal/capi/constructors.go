@@ -53,7 +53,7 @@ func (c *call) TypeCreateStruct(n int, lengthArray, placeArray, typeArray cells)
 	lengths, places := c.load(lengthArray, n), c.load(placeArray, n)
 	parts := loadAs(c, typeArray, n, func(handle int) *dtype { return types.get(c, handle) })
 	if c.err != nil {
-		return 0, nil
+		return 0, c.err
 	}
 	layouts := make([]*xmpi.Type, n)
 	for i, part := range parts {

@@ -41,7 +41,7 @@ var (
 
 // ballast makes the collector wait for 32 MiB of heap, not 4. Go's heap is tiny beside a C program's,
 // and each cycle takes the rank's core. It is never touched, so it takes no memory itself.
-var ballast []byte
+var ballast []byte //nolint:unused // the collector counts it
 
 // background is the context of every call: C has no way to give up on one.
 var background = context.Background()

@@ -19,7 +19,7 @@ func (c *call) GraphCreate(comm *comm, n int, indexArray, edgeArray cells, _ boo
 		neighbors[node], start = c.load(edgeArray.from(start), end-start), end
 	}
 	if c.err != nil {
-		return 0, nil
+		return 0, c.err
 	}
 	return c.newComm(comm.NewGraph(neighbors))
 }
@@ -99,7 +99,7 @@ func (c *call) DistGraphCreate(comm *comm, n int, sourceArray, degreeArray, dest
 	}
 	edges := c.edges(from, c.load(destinations, len(from)), weights)
 	if c.err != nil {
-		return 0, nil
+		return 0, c.err
 	}
 	return c.newCommWith(hints)(comm.NewDistGraph(background, edges, weights.at != unweighted))
 }
@@ -108,7 +108,7 @@ func (c *call) DistGraphCreateAdjacent(comm *comm, nIn int, sources, inWeights c
 	from, to, self := c.load(sources, nIn), c.load(destinations, nOut), []int{comm.Rank()}
 	in, out := c.edges(from, slices.Repeat(self, len(from)), inWeights), c.edges(slices.Repeat(self, len(to)), to, outWeights)
 	if c.err != nil {
-		return 0, nil
+		return 0, c.err
 	}
 	return c.newCommWith(hints)(comm.NewAdjacentGraph(in, out, inWeights.at != unweighted || outWeights.at != unweighted))
 }

@@ -73,7 +73,7 @@ func describeJob(size int) {
 func (c *call) Finalize() error {
 	self, world := comms.get(c, mpi.COMM_SELF), comms.get(c, mpi.COMM_WORLD)
 	if c.err != nil {
-		return nil
+		return c.err
 	}
 	// The attributes' callbacks may still use all of MPI.
 	if err := cmp.Or(self.clearAttributes(), world.clearAttributes()); err != nil {

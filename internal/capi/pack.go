@@ -52,7 +52,7 @@ func (c *call) PackExternal(representation string, from address, count int, t *d
 	data := c.elements(from, count, t)
 	portable := c.advance(to, size, position, c.external(representation, count, t))
 	if c.err != nil {
-		return nil
+		return c.err
 	}
 	native := make([]byte, data.Size())
 	_, err := xmpi.Copy(xmpi.Slice(native), data)
@@ -64,7 +64,7 @@ func (c *call) UnpackExternal(representation string, from address, size int, pos
 	into := c.elements(to, count, t)
 	portable := c.advance(from, size, position, c.external(representation, count, t))
 	if c.err != nil {
-		return nil
+		return c.err
 	}
 	native := make([]byte, into.Size())
 	t.convert(count, native, portable, scalar.restore)

@@ -52,7 +52,7 @@ func (c *call) ReduceScatterBlock(send, recv address, count int, t *dtype, o *op
 func (c *call) ReduceScatter(send, recv address, countArray cells, t *dtype, o *op, comm *comm) error {
 	counts, all := c.load(countArray, comm.Size()), 0
 	if c.err != nil {
-		return nil
+		return c.err
 	}
 	for _, count := range counts {
 		all += count
@@ -64,7 +64,7 @@ func (c *call) ReduceScatter(send, recv address, countArray cells, t *dtype, o *
 func (c *call) ReduceLocal(inAt, inoutAt address, count int, t *dtype, o *op) error {
 	in, inout := c.vector(inAt, count, t, true), c.vector(inoutAt, count, t, true)
 	if c.err != nil {
-		return nil
+		return c.err
 	}
 	return xmpi.ReduceLocal(in, inout, o.on(t.handle))
 }

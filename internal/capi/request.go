@@ -121,7 +121,7 @@ func (c *call) Cancel(handle cells) error {
 	if g, ok := r.hooks.(*grequest); ok {
 		return g.cancel()
 	}
-	r.Request.Cancel()
+	r.Cancel()
 	return nil
 }
 
@@ -139,7 +139,7 @@ func (c *call) Startall(n int, handles cells) error {
 		if r.active {
 			return failf(mpi.ERR_REQUEST, "only a persistent request that is inactive can be started")
 		}
-		if err := r.Request.Start(); err != nil {
+		if err := r.Start(); err != nil {
 			return err
 		}
 		r.active = true

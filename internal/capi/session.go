@@ -106,7 +106,7 @@ func (c *call) SessionGetNthPset(_ *session, _ *info, n int, size cells, into ad
 func (c *call) SessionGetPsetInfo(s *session, name string) (int, error) {
 	size := c.processSet(s, name).Size()
 	if c.err != nil {
-		return 0, nil
+		return 0, c.err
 	}
 	return infos.add(&info{pairs: []pair{{"mpi_size", strconv.Itoa(size)}}}), nil
 }

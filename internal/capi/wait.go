@@ -46,7 +46,7 @@ func (c *call) Wait(handle cells, s status) error {
 		s.setEmpty()
 		return nil
 	}
-	outcome, err := r.Request.Wait(background)
+	outcome, err := r.Wait(background)
 	outcome.Err = err
 	return c.reportOne(r, handle, 0, &outcome, s, waiting)
 }
@@ -73,7 +73,7 @@ func (c *call) test(r *request, handle, flag cells, s status, how completion) er
 		s.setEmpty()
 		return nil
 	}
-	outcome, done, err := r.Request.Test()
+	outcome, done, err := r.Test()
 	if flag.set(0, fromBool(done)); !done {
 		return err
 	}
@@ -139,7 +139,7 @@ func (c *call) Waitall(n int, handles cells, statuses status) error {
 	b := c.batch(n, handles)
 	defer b.recycle()
 	if c.err != nil {
-		return nil
+		return c.err
 	}
 	return c.reportAll(*b, handles, statuses, waiting, xmpi.WaitAll(background, *b))
 }
@@ -156,7 +156,7 @@ func (c *call) testAll(n int, handles, flag cells, statuses status, how completi
 	b := c.batch(n, handles)
 	defer b.recycle()
 	if c.err != nil {
-		return nil
+		return c.err
 	}
 	done, err := xmpi.TestAll(*b)
 	if flag.set(0, fromBool(done)); !done {

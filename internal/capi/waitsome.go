@@ -23,7 +23,7 @@ func (c *call) any(n int, handles, index cells, s status, how completion) (done 
 	b := c.batch(n, handles)
 	defer b.recycle()
 	if c.err != nil {
-		return false, nil
+		return false, c.err
 	}
 	var first xmpi.Completion
 	if done = how == waiting; done {

@@ -54,7 +54,7 @@ func (c *call) exposed(base address, size int) []byte {
 func (c *call) WinCreate(base address, size, unit int, hints *info, comm *comm) (int, error) {
 	memory := c.exposed(base, size)
 	if c.err != nil {
-		return 0, nil
+		return 0, c.err
 	}
 	inner, err := comm.CreateWindow(background, memory, unit)
 	if err != nil {
