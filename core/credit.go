@@ -9,8 +9,8 @@ import (
 // every eager message, gets it back once the message is received, and makes offers while it has
 // none. An offer needs no credit, so running out cannot deadlock a program that MPI allows.
 
-// messageOverhead is what an unexpected message takes besides its payload.
-const messageOverhead = 160
+// messageOverhead is what an unexpected message takes, besides its payload, more than an offer.
+const messageOverhead = 64
 
 func (e *Engine) creditShare() int {
 	return atMost(e.overrides.Unexpected, defaultUnexpected) / e.id.Size

@@ -55,6 +55,7 @@ func stream(b *bench, bytes, iterations int) time.Duration {
 	slots := b.slots(len(requests), bytes)
 	defer b.requirePatterns(b.last, slots, "stream")
 	return b.windows(requests, iterations, func() {
+		xmpi.Recycle(requests...) // those of the last window, which MPI_Waitall frees in C
 		for w := range requests {
 			if b.rank == 0 {
 				requests[w] = must(xmpi.Isend(b.world, b.out[:bytes], b.last, 2))
