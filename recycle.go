@@ -19,7 +19,7 @@ func Recycle(requests ...*Request) {
 			s = r.session
 			s.engine.Lock()
 		}
-		if r.core.Done() && r.more == nil && !r.spare && len(s.spare) < maxSpare {
+		if r.core.Reusable() && r.more == nil && !r.spare && len(s.spare) < maxSpare {
 			*r = Request{session: s, spare: true}
 			s.spare = append(s.spare, r)
 		}

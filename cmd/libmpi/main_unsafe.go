@@ -44,7 +44,7 @@ func (host) Allocate(size, alignment int) int {
 	return int(C.allocate(C.long(size), C.long(alignment)))
 }
 
-func (host) Flush()              { C.fflush(C.stdout) }
+func (host) Flush()              { C.fflush(nil) }
 func (host) Release(address int) { C.release(C.long(address)) }
 
 //export xmpi_open

@@ -27,6 +27,15 @@ func (comm *comm) role(root int) (isRoot, member bool) {
 
 func (a address) inPlace() bool { return a == address(mpi.IN_PLACE) }
 
+// product fails the call if a count or displacement overflows.
+func (c *call) product(a, b int) int {
+	if b != 0 && a*b/b != a {
+		c.fail(mpi.ERR_COUNT, "%d times %d is too large", a, b)
+		return 0
+	}
+	return a * b
+}
+
 // times returns the buffer of n blocks like d, or an empty one if it does not matter.
 func (c *call) times(d data, n int, matters bool) xmpi.Buffer {
 	switch {
@@ -35,7 +44,7 @@ func (c *call) times(d data, n int, matters bool) xmpi.Buffer {
 	case d.at.inPlace():
 		return xmpi.InPlace
 	}
-	d.count *= n
+	d.count = c.product(d.count, n)
 	return c.check(d)
 }
 
@@ -70,7 +79,7 @@ func (c *call) list(b blocks, n int, matters bool) []xmpi.Buffer {
 		if t != nil && !b.typed {
 			unit = t.Extent()
 		}
-		list[i] = c.elements(b.at+address(b.places.get(i)*unit), count, t)
+		list[i] = c.elements(b.at+address(c.product(b.places.get(i), unit)), count, t)
 	}
 	return list
 }

@@ -60,15 +60,6 @@ func (c *call) TypeCreateStruct(n int, lengthArray, placeArray, typeArray cells)
 		layouts[i] = part.Type
 	}
 	t, err := datatype.Struct(lengths, places, layouts)
-	for i, part := range parts { // MPI 1's markers
-		switch {
-		case err != nil || lengths[i] == 0:
-		case part.handle == mpi.LB:
-			t, err = datatype.Resized(t, places[i], t.LB()+t.Extent()-places[i])
-		case part.handle == mpi.UB:
-			t, err = datatype.Resized(t, t.LB(), places[i]-t.LB())
-		}
-	}
 	return c.envelope(mpi.COMBINER_STRUCT, parts...).withCounts(n).withCounts(lengths...).withBytes(places...).register(t, err)
 }
 

@@ -32,7 +32,9 @@ func defineTypes() {
 			continue
 		}
 		t := &dtype{Type: named.kind.Type(), isCommitted: true, permanent: true}
-		if t.Type == nil {
+		if named.handle == &mpi.LB || named.handle == &mpi.UB {
+			t.Type = datatype.Marker(named.handle == &mpi.UB)
+		} else if t.Type == nil {
 			t.Type, _ = datatype.Contiguous(named.size, datatype.Byte.Type()) // of a few bytes
 			t.opaque = true
 		}

@@ -45,7 +45,7 @@ func (c *call) toScatter(send, recv address, all, some int, t *dtype) (data, res
 }
 
 func (c *call) ReduceScatterBlock(send, recv address, count int, t *dtype, o *op, comm *comm) error {
-	data, result := c.toScatter(send, recv, count*comm.Size(), count, t)
+	data, result := c.toScatter(send, recv, c.product(count, comm.Size()), count, t)
 	return c.reduce(comm.ReduceScatter(data, result, o.on(t.handle)), o, t)
 }
 

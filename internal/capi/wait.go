@@ -181,7 +181,7 @@ func (c *call) reportAll(b batch, handles cells, statuses status, how completion
 			o.add(c.name, nil)
 			continue
 		}
-		if statuses.wanted() || joined != nil {
+		if !silent {
 			var done bool
 			if outcome, done = inner.Status(); !done {
 				return joined // of the call, not of a request

@@ -20,12 +20,14 @@ func (b *builder) add(old *Type, disp, count, stride, blockLength int) {
 	place := func(s span) span {
 		return b.spread(b.spread(s, 0, blockLength, old.Extent()), disp, count, stride)
 	}
-	if old.resized {
+	if old.markedLo || old.markedHi {
 		bounds := place(old.bounds)
-		if b.resized {
-			bounds = bounds.union(b.bounds)
+		if old.markedLo && (!b.markedLo || bounds.lo < b.bounds.lo) {
+			b.bounds.lo, b.markedLo = bounds.lo, true
 		}
-		b.bounds, b.resized = bounds, true
+		if old.markedHi && (!b.markedHi || bounds.hi > b.bounds.hi) {
+			b.bounds.hi, b.markedHi = bounds.hi, true
+		}
 	}
 	if old.size == 0 {
 		return
@@ -57,7 +59,7 @@ func (b *builder) addMember(old *Type, count int) {
 }
 
 func (b *builder) resize(lb, extent int) {
-	b.bounds, b.resized = span{lb, b.sum(lb, extent)}, true
+	b.bounds, b.markedLo, b.markedHi = span{lb, b.sum(lb, extent)}, true, true
 }
 
 // build returns the type, or an error that blames the named arguments for an overflow.
@@ -74,10 +76,19 @@ func (b *builder) build(arguments string) (*Type, error) {
 
 func (b *builder) finish() *Type {
 	t := new(b.Type)
-	trueExtent := b.difference(t.data.hi, t.data.lo)
-	if !t.resized && t.size > 0 {
-		padding := -trueExtent & (t.align - 1)
-		t.bounds = span{t.data.lo, b.sum(t.data.hi, padding)}
+	b.difference(t.data.hi, t.data.lo) // the true extent must not overflow
+	switch {
+	case t.size > 0:
+		if !t.markedLo {
+			t.bounds.lo = t.data.lo
+		}
+		if !t.markedHi {
+			t.bounds.hi = b.sum(t.data.hi, -b.difference(t.data.hi, t.bounds.lo)&(t.align-1))
+		}
+	case !t.markedLo:
+		t.bounds.lo = t.bounds.hi
+	case !t.markedHi:
+		t.bounds.hi = t.bounds.lo
 	}
 	extent := b.difference(t.bounds.hi, t.bounds.lo)
 	t.body = join(b.pieces)

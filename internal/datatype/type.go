@@ -7,13 +7,15 @@ import "fmt"
 type Type struct {
 	size     int
 	kind     Kind
-	resized  bool // bounds were set by Resized, here or in a part, and so outrank the data's
 	dense    bool // any number of elements is one run of bytes
 	bounds   span
 	data     span // the true bounds
 	align    int  // of the most demanding basic element
 	elements int  // basic ones
 	members  []member
+
+	// A marked bound was set by Resized or a Marker, here or in a part, and so outranks the data's.
+	markedLo, markedHi bool
 
 	body  piece // the bytes of one element
 	tiled piece // of elements without end; this is the Layout, so a Buffer allocates nothing

@@ -2,8 +2,10 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +35,7 @@ static void load(void)
         exit(1);
     }
     /* A launcher reads ranks through pipes, and one that crashes should not lose its last lines. */
-    if (getenv("PMI_RANK")) {
+    if (getenv("PMI_RANK") && __fbufsize(stdout) != 1 /* unbuffered */) {
         fflush(stdout);
         setvbuf(stdout, NULL, _IOLBF, 0);
     }
@@ -41,14 +43,27 @@ static void load(void)
     call = (call_function *)dlsym(library, "xmpi_call");
 }
 
-int enter(int number, const long *args)
+/* Go adopts a thread on its first call: it keeps the signal stack that it finds there, and unblocks
+ * some signals. */
+static int call_first(int number, const long *args, struct handler *h)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!call)
-        pthread_once(&once, load);
+    sigset_t mask;
+    pthread_sigmask(SIG_SETMASK, NULL, &mask);
+    provide_signal_stack();
+    pthread_once(&once, load);
+    int code = call(number, args, h);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    return code;
+}
+
+int enter(int number, const long *args)
+{
+    static _Thread_local __attribute__((tls_model("initial-exec"))) char adopted;
     struct handler h;
     h.function = NULL;
-    int code = call(number, args, &h);
+    int code = adopted ? call(number, args, &h) : call_first(number, args, &h);
+    adopted = 1;
     if (h.function)
         h.function(h.args[0], h.args[1], h.args[2], h.args[3]);
     return code;

@@ -29,3 +29,5 @@ int uses_standard_abi(void);
 
 /* Loads the Go part with dlopen, in such a way that the program keeps its signals. */
 void *load_beside_signals(const char *path);
+/* Gives the calling thread a guarded alternate stack for as long as it lives, unless it has one. */
+void provide_signal_stack(void);

@@ -3,6 +3,7 @@
  * the functions below to later ones. Until then they only pass calls on. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stddef.h>
@@ -58,16 +59,36 @@ EXPORT sighandler_t __sysv_signal(int number, sighandler_t handler)
     return move_to_stack(number, next_sysv_signal(number, handler));
 }
 
-/* Go would give the thread 32 KiB, and the program's handlers were written for its main stack. */
-static void provide_stack(void)
+enum { GUARD_BYTES = 64 << 10, STACK_BYTES = 8 << 20 };
+
+static pthread_key_t stack_key;
+
+static void drop_stack(void *mapping)
 {
+    if (!sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL))
+        munmap(mapping, GUARD_BYTES + STACK_BYTES);
+}
+
+static void make_stack_key(void)
+{
+    pthread_key_create(&stack_key, drop_stack);
+}
+
+/* Go would give the thread 32 KiB with no guard, and the program's handlers were written for the
+ * thread's own stack. */
+void provide_signal_stack(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     stack_t stack;
     if (sigaltstack(NULL, &stack) || !(stack.ss_flags & SS_DISABLE))
         return;
-    stack = (stack_t){.ss_size = 8 << 20};
-    stack.ss_sp = mmap(NULL, stack.ss_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-    if (stack.ss_sp != MAP_FAILED)
-        sigaltstack(&stack, NULL);
+    char *mapping = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (mapping == MAP_FAILED)
+        return;
+    mprotect(mapping, GUARD_BYTES, PROT_NONE);
+    sigaltstack(&(stack_t){.ss_sp = mapping + GUARD_BYTES, .ss_size = STACK_BYTES}, NULL);
+    pthread_once(&once, make_stack_key);
+    pthread_setspecific(stack_key, mapping);
 }
 
 void *load_beside_signals(const char *path)
@@ -76,7 +97,6 @@ void *load_beside_signals(const char *path)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    provide_stack();
     go_is_loaded = 1;
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);

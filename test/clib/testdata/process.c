@@ -57,6 +57,8 @@ static void openmp(void)
         int value = tag + 1;
         MPI_Sendrecv_replace(&value, 1, MPI_INT, next, tag, previous, tag, WORLD, MPI_STATUS_IGNORE);
         total += value;
+        stack_t stack;
+        CHECK(!sigaltstack(NULL, &stack) && stack.ss_size > 256 << 10); /* room for deep_handler */
     }
     CHECK(total == 10);
 }
