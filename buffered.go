@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/datatype"
@@ -14,30 +15,42 @@ const BufferedOverhead = 64
 
 // sendBuffer is the space for the copies of Buffered messages. It is an allowance and not one block
 // of memory, so it never fragments, and what is not in use costs nothing.
-type sendBuffer struct{ size, used int }
+type sendBuffer struct {
+	size, used     int
+	taken, holding int // messages: ever, and now
+	flushes        []*flush
+}
+
+// flush waits for the messages that a sendBuffer held when it began.
+type flush struct {
+	request     Request
+	taken, left int
+}
 
 // AttachBuffer gives the session's Buffered sends size bytes of space.
 func (s *Session) AttachBuffer(size int) error { return s.attach(&s.sendBuffer, size) }
 
-// FlushBuffer waits until the session's buffer holds no message.
-func (s *Session) FlushBuffer(ctx context.Context) error { return s.drain(ctx, &s.sendBuffer, false) }
+// FlushBuffer waits until the messages that are now in the session's buffer have left it.
+func (s *Session) FlushBuffer(ctx context.Context) error { return s.flush(ctx, &s.sendBuffer) }
 
-// DetachBuffer is FlushBuffer, and then takes the space away.
-func (s *Session) DetachBuffer(ctx context.Context) error { return s.drain(ctx, &s.sendBuffer, true) }
+// IflushBuffer starts a FlushBuffer.
+func (s *Session) IflushBuffer() (*Request, error) { return s.startFlush(&s.sendBuffer) }
+
+// DetachBuffer waits until the session's buffer is empty, and then takes the space away.
+func (s *Session) DetachBuffer(ctx context.Context) error { return s.detach(ctx, &s.sendBuffer) }
 
 // AttachBuffer gives this communicator's Buffered sends size bytes of space, in place of its
 // session's.
 func (c *Comm) AttachBuffer(size int) error { return c.session.attach(&c.sendBuffer, size) }
 
-// FlushBuffer waits until the communicator's buffer holds no message.
-func (c *Comm) FlushBuffer(ctx context.Context) error {
-	return c.session.drain(ctx, &c.sendBuffer, false)
-}
+// FlushBuffer waits until the messages that are now in the communicator's buffer have left it.
+func (c *Comm) FlushBuffer(ctx context.Context) error { return c.session.flush(ctx, &c.sendBuffer) }
 
-// DetachBuffer is FlushBuffer, and then takes the space away.
-func (c *Comm) DetachBuffer(ctx context.Context) error {
-	return c.session.drain(ctx, &c.sendBuffer, true)
-}
+// IflushBuffer starts a FlushBuffer.
+func (c *Comm) IflushBuffer() (*Request, error) { return c.session.startFlush(&c.sendBuffer) }
+
+// DetachBuffer waits until the communicator's buffer is empty, and then takes the space away.
+func (c *Comm) DetachBuffer(ctx context.Context) error { return c.session.detach(ctx, &c.sendBuffer) }
 
 // Session returns the session that the communicator belongs to.
 func (c *Comm) Session() *Session { return c.session }
@@ -57,7 +70,30 @@ func (s *Session) attach(slot **sendBuffer, size int) error {
 
 var errNoBuffer = fmt.Errorf("%w: no buffer is attached", ErrBuffer)
 
-func (s *Session) drain(ctx context.Context, slot **sendBuffer, detach bool) error {
+func (s *Session) startFlush(slot **sendBuffer) (*Request, error) {
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	b := *slot
+	if b == nil {
+		return nil, errNoBuffer
+	}
+	f := &flush{request: Request{session: s, more: &requestExtras{cancel: func() {}}}, taken: b.taken, left: b.holding}
+	if f.left > 0 {
+		f.request.core.Start()
+		b.flushes = append(b.flushes, f)
+	}
+	return &f.request, nil
+}
+
+func (s *Session) flush(ctx context.Context, slot **sendBuffer) error {
+	r, err := s.startFlush(slot)
+	if err == nil {
+		_, err = r.Wait(ctx)
+	}
+	return err
+}
+
+func (s *Session) detach(ctx context.Context, slot **sendBuffer) error {
 	s.engine.Lock()
 	defer s.engine.Unlock()
 	b := *slot
@@ -65,7 +101,7 @@ func (s *Session) drain(ctx context.Context, slot **sendBuffer, detach bool) err
 		return errNoBuffer
 	}
 	err := s.engine.Wait(ctx, core.ConditionFunc(func() bool { return b.used == 0 }))
-	if err == nil && detach && *slot == b {
+	if err == nil && *slot == b {
 		*slot = nil
 	}
 	return err
@@ -77,6 +113,7 @@ type bufferedSend struct {
 	session *Session
 	buffer  *sendBuffer
 	space   int
+	number  int // among those that the buffer has taken
 }
 
 func (c *Comm) sendBuffered(data *core.Buffer, jobRank, tag int) error {
@@ -96,14 +133,24 @@ func (c *Comm) sendBuffered(data *core.Buffer, jobRank, tag int) error {
 	if err := datatype.Copy(copied, *data); err != nil {
 		return err
 	}
-	b.used += space
-	send := &bufferedSend{session: c.session, buffer: b, space: space}
+	send := &bufferedSend{session: c.session, buffer: b, space: space, number: b.taken}
+	b.used, b.taken, b.holding = b.used+space, b.taken+1, b.holding+1
 	c.engine.Send(&send.request, jobRank, c.context, tag, copied, core.Standard)
 	c.engine.Then(&send.request, send)
 	return nil
 }
 
 func (s *bufferedSend) Continue(r *core.Request) {
-	s.buffer.used -= s.space
+	b := s.buffer
+	b.used, b.holding = b.used-s.space, b.holding-1
+	b.flushes = slices.DeleteFunc(b.flushes, func(f *flush) bool {
+		if s.number < f.taken {
+			f.left--
+		}
+		if f.left == 0 {
+			s.session.engine.Complete(&f.request.core)
+		}
+		return f.left == 0
+	})
 	s.session.keepError(r.Status.Err)
 }

@@ -34,6 +34,7 @@ var pointScenarios = map[string]func(*testing.T, *xmpi.Comm){
 	"self": toSelf, "wildcards": wildcards, "truncation": truncation, "datatypes": datatypes, "callbacks": packCallbacks,
 	"probes": probes, "cancel": cancel, "any and some": anyAndSome, "persistent": persistent, "free": free,
 	"restarting callback": restartingCallback, "own request": ownRequest, "lent memory": lentMemory,
+	"flush": flushBuffer,
 }
 
 func must[T any](value T, err error) T {
@@ -111,6 +112,35 @@ func buffered(t *testing.T, c *xmpi.Comm) {
 	sendBytes(t, c, noise(2, size), 0, xmpi.Buffered)
 	require.NoError(t, c.DetachBuffer(background))
 	require.ErrorIs(t, c.FlushBuffer(background), xmpi.ErrBuffer)
+}
+
+// flushBuffer has two later messages: one leaves the buffer before the flushed one, and one after.
+func flushBuffer(t *testing.T, c *xmpi.Comm) {
+	data := noise(2, 1<<20)
+	if c.Rank() == 1 {
+		for _, tag := range []int{2, 1, 3} {
+			roundTrip(t, c)
+			expectBytes(t, c, data, tag)
+			roundTrip(t, c)
+		}
+		return
+	}
+	require.NoError(t, c.AttachBuffer(4<<20))
+	must(must(c.IflushBuffer()).Wait(background))
+	sendBytes(t, c, data, 1, xmpi.Buffered)
+	flush := must(c.IflushBuffer())
+	sendBytes(t, c, data, 2, xmpi.Buffered)
+	sendBytes(t, c, data, 3, xmpi.Buffered)
+	roundTrip(t, c)
+	roundTrip(t, c)
+	require.False(t, complete(flush))
+	roundTrip(t, c)
+	must(flush.Wait(background))
+	roundTrip(t, c)
+	roundTrip(t, c)
+	require.NoError(t, c.FlushBuffer(background))
+	roundTrip(t, c)
+	require.NoError(t, c.DetachBuffer(background))
 }
 
 func ready(t *testing.T, c *xmpi.Comm) {

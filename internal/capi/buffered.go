@@ -12,6 +12,7 @@ import (
 type bufferer interface {
 	AttachBuffer(size int) error
 	FlushBuffer(context.Context) error
+	IflushBuffer() (*xmpi.Request, error)
 	DetachBuffer(context.Context) error
 }
 
@@ -55,10 +56,10 @@ func (c *call) startFlush(b bufferer, s *xmpi.Session) (int, error) {
 	if c.err != nil {
 		return 0, c.err
 	}
-	r, complete := s.NewRequest(nil)
-	go func() { complete(xmpi.Status{Source: xmpi.AnySource, Tag: xmpi.AnyTag, Err: flush(b)}) }()
-	handle, _ := c.newRequest(r)
-	return handle, nil
+	if _, ok := attached.Load(b); !ok {
+		return c.requested(completeRequest(s, xmpi.Status{Source: xmpi.AnySource, Tag: xmpi.AnyTag}), nil)
+	}
+	return c.requested(b.IflushBuffer())
 }
 
 func (c *call) BufferAttach(buffer address, size int) error {
