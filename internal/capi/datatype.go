@@ -9,7 +9,6 @@ import (
 type dtype struct {
 	*xmpi.Type
 	isCommitted bool
-	opaque      bool // predefined, and so many bytes to the engine
 	permanent   bool
 	envelope
 	object
@@ -32,11 +31,13 @@ func defineTypes() {
 			continue
 		}
 		t := &dtype{Type: named.kind.Type(), isCommitted: true, permanent: true}
-		if named.handle == &mpi.LB || named.handle == &mpi.UB {
+		switch {
+		case named.handle == &mpi.LB || named.handle == &mpi.UB:
 			t.Type = datatype.Marker(named.handle == &mpi.UB)
-		} else if t.Type == nil {
-			t.Type, _ = datatype.Contiguous(named.size, datatype.Byte.Type()) // of a few bytes
-			t.opaque = true
+		case named.handle == &mpi.COMPLEX4:
+			t.Type = datatype.Opaque(named.size, named.size/2)
+		case t.Type == nil:
+			t.Type = datatype.Opaque(named.size, named.size)
 		}
 		t.combiner, t.handle, t.prefix, t.name = mpi.COMBINER_NAMED, *named.handle, typePrefix, named.name
 		types.define(t.handle, t)
@@ -99,7 +100,7 @@ func (c *call) TypeFree(handle cells) error {
 func (c *call) TypeDup(old *dtype) (int, error) {
 	handle, _ := c.envelope(mpi.COMBINER_DUP, old).register(old.Type, nil)
 	t := types.find(handle)
-	t.isCommitted, t.opaque = old.isCommitted, old.opaque
+	t.isCommitted = old.isCommitted
 	err := old.copyAttributes(&t.object)
 	if err != nil {
 		_ = t.release() // the first error says more

@@ -37,7 +37,7 @@ func (t *dtype) scalars() []scalar {
 		return []scalar{of(datatype.LongDouble), of(datatype.LongDouble)}
 	case t.Kind() >= datatype.Complex64 || t.handle == mpi.COMPLEX4:
 		return []scalar{{native: half, portable: half}, {native: half, portable: half}}
-	case t.opaque:
+	case t.Kind() == datatype.Byte: // or an opaque number
 		return []scalar{{native: t.Size(), portable: t.Size()}}
 	default:
 		return []scalar{of(t.Kind())}

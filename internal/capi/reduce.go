@@ -55,7 +55,7 @@ func (c *call) ReduceScatter(send, recv address, countArray cells, t *dtype, o *
 		return c.err
 	}
 	for _, count := range counts {
-		all += count
+		all += count // ReduceScatterv refuses a sum that has overflowed
 	}
 	data, result := c.toScatter(send, recv, all, counts[comm.Rank()], t)
 	return c.reduce(comm.ReduceScatterv(data, result, counts, o.on(t.handle)), o, t)

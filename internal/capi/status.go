@@ -91,9 +91,6 @@ func (c *call) GetCount(s status, t *dtype) (int, error) {
 }
 
 func (c *call) GetElements(s status, t *dtype) (int, error) {
-	if t.opaque {
-		return c.GetCount(s, t)
-	}
 	if n, whole := t.Elements(c.hidden(s).bytes()); whole {
 		return n, nil
 	}
@@ -105,8 +102,8 @@ func (c *call) StatusSetElements(s status, t *dtype, n int) error {
 		return failf(mpi.ERR_COUNT, "%d is negative", n)
 	}
 	h, bytes := c.hidden(s), t.ElementBytes(n)
-	if t.opaque {
-		bytes = n * t.Size()
+	if back, _ := t.Elements(bytes); back != n && t.Size() > 0 {
+		return failf(mpi.ERR_COUNT, "%d elements are too many bytes to count", n)
 	}
 	h.set(bytes, h.cancelled())
 	return nil

@@ -87,13 +87,24 @@ func makeBasicTypes() (types [NumKinds]*Type) {
 			b.add(types[value], 0, 1, 0, 1)
 			b.add(types[index], max(value.Size(), index.Size()), 1, 0, 1)
 		} else {
-			b.Type = Type{size: k.Size(), elements: 1, align: kinds[k].align, data: span{0, k.Size()}}
-			b.pieces = []piece{run(k.Size())}
+			b = scalar(k.Size(), kinds[k].align)
 		}
 		b.kind = k
 		types[k] = b.finish()
 	}
 	return types
+}
+
+func scalar(size, align int) builder {
+	return builder{Type: Type{size: size, elements: 1, align: align, data: span{0, size}}, pieces: []piece{run(size)}}
+}
+
+// Opaque returns a basic type that has no kind of its own. It counts as one element, and is
+// otherwise so many bytes.
+func Opaque(size, align int) *Type {
+	b := scalar(size, align)
+	b.kind = Byte
+	return b.finish()
 }
 
 // Type returns the type of one element of the kind, or nil for None.
