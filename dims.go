@@ -1,13 +1,15 @@
 package xmpi
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 )
 
 // Dims returns the dimensions of a grid of so many ranks. It keeps those that are given, and fills
-// in the zeros with lengths that are as close to each other as can be, longest first.
+// in the zeros with lengths that are as close to each other as can be, longest first. Of
+// choices with the same gap it takes, as MPICH does, the one whose shortest lengths are longest.
 func Dims(ranks int, given []int) ([]int, error) {
 	if ranks < 1 || ranks > math.MaxInt32 {
 		return nil, fmt.Errorf("%w: a grid of %d ranks", ErrArgument, ranks)
@@ -50,6 +52,15 @@ func divisors(n int) (all []int) {
 // factoring looks for the falling factors with the least gap between the first and the last.
 type factoring struct{ divisors, trial, best []int }
 
+func moreEven(a, b []int) bool {
+	last := len(a) - 1
+	order := cmp.Compare(b[0]-b[last], a[0]-a[last])
+	for i := last; i >= 0 && order == 0; i-- {
+		order = cmp.Compare(a[i], b[i])
+	}
+	return order > 0
+}
+
 // search tries every way to make left of the factors from the ith on, none of them over limit.
 func (f *factoring) search(i, left, limit int) {
 	last := len(f.trial) - 1
@@ -57,7 +68,7 @@ func (f *factoring) search(i, left, limit int) {
 		for j := range f.trial[i:] {
 			f.trial[i+j] = 1
 		}
-		if f.best == nil || f.trial[0]-f.trial[last] < f.best[0]-f.best[last] {
+		if f.best == nil || moreEven(f.trial, f.best) {
 			f.best = slices.Clone(f.trial)
 		}
 		return
@@ -68,7 +79,7 @@ func (f *factoring) search(i, left, limit int) {
 		if i > last || d > limit {
 			return
 		}
-		if f.trial[i] = d; f.best != nil && f.trial[0]-mean >= f.best[0]-f.best[last] {
+		if f.trial[i] = d; f.best != nil && f.trial[0]-mean > f.best[0]-f.best[last] {
 			return
 		}
 		if d >= mean && left%d == 0 {

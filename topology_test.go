@@ -38,6 +38,7 @@ func TestDims(t *testing.T) {
 		}
 	}
 	assert.Equal(t, []int{4, 2, 3}, must(xmpi.Dims(24, []int{0, 2, 0})))
+	assert.Equal(t, []int{10, 6, 6}, must(xmpi.Dims(360, make([]int, 3))), "and not 9, 8, 5")
 	assert.Empty(t, must(xmpi.Dims(1, nil)))
 	assert.Equal(t, []int{19, 17, 13, 11, 7, 5}, must(xmpi.Dims(2095133040, make([]int, 20)))[:6])
 	assert.ErrorIs(t, second(xmpi.Dims(7, []int{0, 3})), xmpi.ErrDims)
