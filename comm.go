@@ -41,6 +41,7 @@ type Comm struct {
 	// Under the engine's lock.
 	sendBuffer *sendBuffer
 	recovery   recoveryState
+	farewell   *farewell // if it was made from a group
 }
 
 // newComm returns a communicator of a group that this rank is in. remote is nil, or the other group
@@ -98,7 +99,7 @@ func (c *Comm) Disconnect(ctx context.Context) error {
 	if err := c.Barrier(ctx); err != nil {
 		return err
 	}
-	c.session.disconnect(c.coll)
+	c.session.disconnect(c)
 	return c.Free()
 }
 

@@ -180,3 +180,37 @@ func TestSessionsAreIndependent(t *testing.T) {
 		assertJoins(t, world, 0, 1, 2)
 	})
 }
+
+func TestFreedCommunicatorsLeaveNoRecordsOfTheirOwn(t *testing.T) {
+	placement{3, 1, false}.run(t, func(t *testing.T, world *xmpi.Comm, _ *rand.Rand) {
+		s := world.Session().Sibling()
+		all := s.WorldGroup()
+		sides := []xmpi.Group{must(all.Include(0)), must(all.Include(2, 1))}
+		mine := min(world.Rank(), 1)
+		assert.NoError(t, must(s.NewComm(background, all, "a")).Disconnect(background))
+		assert.Zero(t, s.Farewells())
+		for range 10 {
+			assert.NoError(t, must(s.NewComm(background, all, "a")).Free())
+			assert.NoError(t, must(s.NewIntercomm(background, sides[mine], 0, sides[1-mine], 0, "b")).Free())
+		}
+		assert.NoError(t, must(s.NewComm(background, all, "a")).Disconnect(background))
+		assert.Equal(t, 1, s.Farewells())
+		assert.NoError(t, s.Finalize())
+	})
+}
+
+func TestOneSessionBidsFarewellToTwoOfAnotherRank(t *testing.T) {
+	ending := 0
+	placement{2, 1, false}.run(t, func(t *testing.T, world *xmpi.Comm, _ *rand.Rand) {
+		sessions := []*xmpi.Session{world.Session().Sibling(), world.Session().Sibling()}[:1+world.Rank()]
+		for i := range 2 {
+			s := sessions[i%len(sessions)]
+			assert.NoError(t, must(s.NewComm(background, s.WorldGroup(), "a")).Free())
+		}
+		for _, s := range sessions {
+			ending++
+			assert.NoError(t, s.Finalize())
+		}
+		assert.Zero(t, ending%3, "every session has begun to end")
+	})
+}

@@ -138,7 +138,7 @@ func (s *Session) NewComm(ctx context.Context, g Group, name string) (*Comm, err
 	if err != nil {
 		return nil, err
 	}
-	return s.connect(c), nil
+	return s.connect(ctx, c)
 }
 
 // meet makes a communicator for ranks that share no count of calls. The first invents its context,

@@ -28,3 +28,6 @@ func (c *Comm) Leftovers() []string {
 	}
 	return pending
 }
+
+// Farewells returns how many barriers Finalize would run.
+func (s *Session) Farewells() int { return len(s.farewells) }

@@ -56,7 +56,7 @@ func (s *Session) NewIntercomm(ctx context.Context, local Group, leader int, rem
 	if err != nil {
 		return nil, err
 	}
-	return s.connect(c), nil
+	return s.connect(ctx, c)
 }
 
 // leadersCall is how one leader reaches the other, or why it cannot.

@@ -1,7 +1,6 @@
 package xmpi
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"sync/atomic"
@@ -32,8 +31,9 @@ type Session struct {
 	spare      []*Request // given back by Recycle
 	sent       *Request   // stands for every send that completed at once
 	sendBuffer *sendBuffer
-	unclaimed  []error                   // of freed requests
-	farewells  map[*coll.Comm]*coll.Comm // for each communicator made from a group, Finalize's own
+	unclaimed  []error              // of freed requests
+	identity   uint64               // among all the job's sessions, once it has a farewell
+	farewells  map[uint64]*farewell // by context
 }
 
 // maxUnclaimed bounds Session.unclaimed.
@@ -55,7 +55,7 @@ func NewSession() (*Session, error) {
 }
 
 func newSession(place *coll.Place, recovery *recovery.Service) *Session {
-	s := &Session{engine: place.Engine, hosts: place.Hosts, place: place, recovery: recovery, farewells: map[*coll.Comm]*coll.Comm{}}
+	s := &Session{engine: place.Engine, hosts: place.Hosts, place: place, recovery: recovery, farewells: map[uint64]*farewell{}}
 	s.sent = &Request{session: s}
 	return s
 }
@@ -93,39 +93,6 @@ func (s *Session) Finalize() error {
 		err = errors.Join(err, s.process.Close(s.initial))
 	}
 	return errors.Join(err, s.unclaimedError())
-}
-
-// bidFarewell runs its barriers all at once, since ranks need not agree on an order.
-func (s *Session) bidFarewell() (err error) {
-	s.engine.Lock()
-	defer s.engine.Unlock()
-	barriers := make([]core.Request, 0, len(s.farewells))
-	for _, c := range s.farewells {
-		barriers = barriers[:len(barriers)+1]
-		schedule := c.Plan()
-		schedule.Barrier()
-		schedule.Start(&barriers[len(barriers)-1])
-	}
-	for i := range barriers {
-		err = errors.Join(err, s.engine.Wait(context.Background(), &barriers[i]))
-		if outcome := barriers[i].Status.Err; !errors.Is(outcome, ErrFailed) { // the dead need no farewell
-			err = errors.Join(err, outcome)
-		}
-	}
-	clear(s.farewells)
-	return err
-}
-
-// connect has Finalize wait for a new communicator's ranks. The caller holds the engine's lock.
-func (s *Session) connect(c *Comm) *Comm {
-	s.farewells[c.coll] = c.coll.Dup()
-	return c
-}
-
-func (s *Session) disconnect(c *coll.Comm) {
-	s.engine.Lock()
-	defer s.engine.Unlock()
-	delete(s.farewells, c)
 }
 
 func (s *Session) usable() error {

@@ -1,0 +1,74 @@
+package xmpi
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/coll"
+	"github.com/xmpi-go/xmpi/internal/group"
+)
+
+// farewell is a barrier that Finalize runs with the other ranks' sessions. Free must not end it,
+// since derived communicators and requests live on. So that making and freeing communicators costs
+// no memory, all of those between the same sessions share one.
+type farewell struct {
+	ranks *coll.Comm
+	comms int // that are not disconnected
+}
+
+// connect has Finalize wait for a new communicator's ranks. It is collective over them all. The
+// caller holds the engine's lock.
+func (s *Session) connect(ctx context.Context, c *Comm) (*Comm, error) {
+	members := c.local
+	if c.IsInter() {
+		members = group.Of(slices.Sorted(slices.Values(slices.Concat(c.local.JobRanks(), c.peers.JobRanks()))))
+	}
+	if s.identity == 0 {
+		s.identity = s.place.Invent()
+	}
+	ranks := s.place.NewComm(c.coll.Derive(), members, nil)
+	sessions := []uint64{coll.Hash("session", s.identity, uint64(ranks.Rank()))}
+	if err := coll.Allreduce(ctx, ranks, sessions, BitXor); err != nil {
+		return nil, err
+	}
+	shared := coll.Hash("farewell", sessions[0])
+	if s.farewells[shared] == nil {
+		s.farewells[shared] = &farewell{ranks: s.place.NewComm(shared, members, nil)}
+	}
+	c.farewell = s.farewells[shared]
+	c.farewell.comms++
+	return c, nil
+}
+
+func (s *Session) disconnect(c *Comm) {
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	if f := c.farewell; f != nil {
+		if f.comms--; f.comms == 0 {
+			delete(s.farewells, f.ranks.Context())
+		}
+	}
+}
+
+// bidFarewell runs its barriers all at once, since ranks need not agree on an order.
+func (s *Session) bidFarewell() (err error) {
+	s.engine.Lock()
+	defer s.engine.Unlock()
+	barriers := make([]core.Request, 0, len(s.farewells))
+	for _, f := range s.farewells {
+		barriers = barriers[:len(barriers)+1]
+		schedule := f.ranks.Plan()
+		schedule.Barrier()
+		schedule.Start(&barriers[len(barriers)-1])
+	}
+	for i := range barriers {
+		err = errors.Join(err, s.engine.Wait(context.Background(), &barriers[i]))
+		if outcome := barriers[i].Status.Err; !errors.Is(outcome, ErrFailed) { // the dead need no farewell
+			err = errors.Join(err, outcome)
+		}
+	}
+	clear(s.farewells)
+	return err
+}
