@@ -60,6 +60,14 @@ func TestLinesArriveWhole(t *testing.T) {
 	}
 }
 
+func TestOutputFilesAreNotTagged(t *testing.T) {
+	dir := t.TempDir()
+	xmpiRun(t, "-n 2 --tag-output --output-dir "+dir, "printf", `one\ntwo`).ends(0)
+	written, err := os.ReadFile(filepath.Join(dir, "rank1.out"))
+	require.NoError(t, err)
+	require.Equal(t, "one\ntwo", string(written))
+}
+
 func TestAPromptShows(t *testing.T) {
 	j := xmpiRun(t, "", "sh", "-c", `printf 'name? '; read -r name; echo "hello $name"`)
 	input, err := j.StdinPipe()

@@ -44,7 +44,7 @@ func (j *job) openOutput() (err error) {
 	}
 	for rank := range j.ranks {
 		tag := ""
-		if j.options.Tag {
+		if j.options.Tag && dir == "" { // a file has its rank in its name
 			tag = fmt.Sprintf("[%d] ", rank)
 		}
 		for fd, extension := range map[int]string{1: "out", 2: "err"} {
