@@ -18,6 +18,7 @@ func TestEndings(t *testing.T) {
 	program := xmpicc(t, "endings.c")
 	for ending, want := range map[string][]string{
 		"exit":        {"status 7"},
+		"exit 0":      {"rank 0", "without calling Finalize"},
 		"crash":       {"the program's own handler", "status 9"},
 		"abort":       {"MPI_Abort with code 5", "status 5"},
 		"unsupported": {"MPI_File_open: unsupported operation"},
@@ -31,6 +32,24 @@ func TestEndings(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestFilesAreFlushedAtAnAbort(t *testing.T) {
+	program := xmpicc(t, "endings.c")
+	for _, ending := range []string{"abort", "bad rank"} {
+		path := filepath.Join(t.TempDir(), "results")
+		_, err := try(t, job(t, "-n 2", program, ending, path)...)
+		require.Error(t, err)
+		written, err := os.ReadFile(path)
+		require.NoError(t, err)
+		require.Equal(t, "no newline", string(written), ending)
+	}
+}
+
+func TestSurvivorsCarryOn(t *testing.T) {
+	output, _ := try(t, job(t, "--keep-going --lab 2 -n 4", xmpicc(t, "survivors.c"))...)
+	require.Contains(t, output, "SIGKILL")
+	require.Equal(t, 3, strings.Count(output, "survived\n"), output)
 }
 
 func TestOnlyAnMPICallLoadsGo(t *testing.T) {

@@ -8,7 +8,10 @@ import (
 
 // Each program checks one chapter of MPI by itself.
 func TestChapters(t *testing.T) {
-	for _, chapter := range []string{"messages", "datatypes", "collectives", "communicators", "windows", "environment"} {
+	for _, chapter := range []string{
+		"messages", "requests", "buffers", "datatypes", "layouts", "counts", "collectives", "blocks", "reductions",
+		"communicators", "groups", "topologies", "windows", "onesided", "environment", "objects",
+	} {
 		for abi, flag := range map[string]string{"mpich": "-UMPI_ABI", "standard": "-mpi-abi"} {
 			t.Run(chapter+"/"+abi, func(t *testing.T) {
 				program := xmpicc(t, chapter+".c", flag, "-pthread")

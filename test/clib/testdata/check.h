@@ -14,6 +14,9 @@
         }                                                                                  \
     } while (0)
 
+/* Whether an array starts with these ints. */
+#define HOLDS(array, ...) (!memcmp(array, (int[]){__VA_ARGS__}, sizeof((int[]){__VA_ARGS__})))
+
 static int rank, size, next, previous;
 
 static inline int class_of(int code)

@@ -1,4 +1,5 @@
-/* Rank 0 ends in the way that the argument names, while the other waits. */
+/* Rank 0 ends in the way that the argument names, while the other waits. It first writes to
+ * the file that a second argument names. */
 #include <signal.h>
 #include <unistd.h>
 
@@ -17,6 +18,10 @@ int main(int argc, char **argv)
     begin(MPI_THREAD_SINGLE);
     if (rank == 0) {
         printf("last words\n");
+        if (argc > 2)
+            fputs("no newline", fopen(argv[2], "w"));
+        if (!strcmp(argv[1], "exit 0"))
+            exit(0);
         if (!strcmp(argv[1], "exit"))
             exit(7);
         if (!strcmp(argv[1], "crash"))

@@ -16,6 +16,21 @@ static void deep_handler(int number)
     alarms++;
 }
 
+/* Among the blocked signals are some that Go's runtime unblocks for its own threads. */
+static void begin_with_signals_blocked(void)
+{
+    sigset_t original, before, after;
+    sigemptyset(&before);
+    for (const int *number = (int[]){SIGUSR2, SIGINT, SIGTERM, SIGCHLD, SIGURG, SIGPROF, 0}; *number; number++)
+        sigaddset(&before, *number);
+    sigprocmask(SIG_SETMASK, &before, &original);
+    begin(MPI_THREAD_MULTIPLE);
+    MPI_Barrier(WORLD);
+    sigprocmask(SIG_SETMASK, &original, &after);
+    for (int number = 1; number <= SIGRTMAX; number++)
+        CHECK(sigismember(&before, number) == sigismember(&after, number));
+}
+
 static void signals_during_calls(void)
 {
     signal(SIGALRM, deep_handler);
@@ -65,7 +80,7 @@ static void openmp(void)
 
 int main(void)
 {
-    begin(MPI_THREAD_MULTIPLE);
+    begin_with_signals_blocked();
     signals_during_calls();
     waited_for_signal();
     children();
