@@ -1,8 +1,8 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -70,23 +70,36 @@ func TestFiles(t *testing.T) {
 }
 
 func TestAPeerRunsOnceOnANetwork(t *testing.T) {
-	heats, _ := plan(&options{maxBytes: largest}, []contender{{name: "ompi-tcp", hosts: 2}})
-	require.Len(t, heats, 4)
-	for _, h := range heats {
-		for _, l := range h.alike {
-			assert.Subset(t, h.points, l.points)
+	races, _ := plan(&options{maxBytes: largest}, []contender{{name: "ompi-tcp", hosts: 2}})
+	var layouts []string
+	for _, r := range races {
+		for _, h := range r.heats {
+			layouts = append(layouts, h.layout.name)
+			for _, l := range h.alike {
+				assert.Subset(t, r.points, l.points)
+			}
 		}
 	}
+	assert.Equal(t, []string{"xdp", "mtu9000", "ranks3", "ranks8"}, layouts)
 }
 
-func TestASweepGoesOnPastAFailure(t *testing.T) {
-	const program = `for p; do case $p in --*) ;; *:2) echo broken >&2; exit 1 ;; *) echo "${p%:*} ${p#*:} 1.5 us" ;; esac; done`
-	h := &heat{layout: layout{points: cross("stream", 1, 2, 3)}}
-	h.contender = contender{name: "xmpi-go", command: func(layout, *site) []string { return []string{"sh", "-c", program, "sh"} }}
-	var measured []point
-	err := h.run(context.Background(), func(p point, _ float64) { measured = append(measured, p) })
-	assert.EqualError(t, err, "stream:2: exit status 1: broken")
-	assert.Equal(t, cross("stream", 1, 3), measured)
+func TestContendersTakeTurnsAndGoOnPastAFailure(t *testing.T) {
+	const program = `answer() { [ "$0 $1" != "b stream:2" ] || { echo broken >&2; exit 1; }; echo "${1%:*} ${1#*:} 1.5 us"; }
+		answer "$2"; while read -r cue; do answer "$cue"; done <"${3#@}/0"`
+	r := &race{network: network{ranks: 1}, points: cross("stream", 1, 2, 3)}
+	for _, name := range []string{"a", "b"} {
+		command := func(layout, *site) []string { return []string{"sh", "-c", program, name} }
+		r.heats = append(r.heats, &heat{contender: contender{name: name, command: command}, layout: layout{points: r.points}})
+	}
+	var log []string
+	r.run(t.Context(), func(h *heat, p point, micros float64, err error) {
+		log = append(log, fmt.Sprint(h.contender.name, " ", p, micros, err))
+	})
+	assert.Equal(t, []string{
+		"a stream:1 1.5 <nil>", "b stream:1 1.5 <nil>",
+		"a stream:2 1.5 <nil>", "b stream:2 0 the job ended: broken",
+		"a stream:3 1.5 <nil>", "b stream:3 1.5 <nil>",
+	}, log)
 }
 
 // Each case checks the data that it moved.

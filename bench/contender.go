@@ -20,9 +20,11 @@ type contender struct {
 	name string
 	// hosts is the number of hosts that a peer's set-up is for. It is zero for xmpi, which runs on any.
 	hosts int
-	// command returns what runs the benchmark program, but for its arguments. site is nil for xmpi.
+	// command returns what runs the benchmark program, but for its arguments. Only a peer uses the site.
 	command func(l layout, at *site) []string
 }
+
+func (c contender) needsSite() bool { return c.hosts != 0 }
 
 func isPeer(name string) bool { return !strings.HasPrefix(name, "xmpi-") }
 
@@ -31,15 +33,21 @@ func enlist(ctx context.Context, o *options, work string) (all []contender, err 
 	if err := os.CopyFS(work, sources); err != nil {
 		return nil, err
 	}
-	bin, err := filepath.Abs(o.bin)
-	if err != nil {
-		return nil, err
-	}
-	libraries := []library{{"xmpi", filepath.Join(bin, "xmpicc"), func(program string) []contender {
-		return []contender{onXMPI("xmpi-c", bin, program)}
-	}}}
-	if own := onXMPI("xmpi-go", bin, filepath.Join(bin, "xmpi-bench")); o.who.selects(own.name) {
-		all = append(all, own)
+	var libraries []library
+	for _, build := range []struct{ name, bin string }{{"xmpi", o.bin}, {"base", o.base}} {
+		if build.bin == "" {
+			continue
+		}
+		bin, err := filepath.Abs(build.bin)
+		if err != nil {
+			return nil, err
+		}
+		if inGo := onXMPI(build.name+"-go", bin, filepath.Join(bin, "xmpi-bench")); o.who.selects(inGo.name) {
+			all = append(all, inGo)
+		}
+		libraries = append(libraries, library{build.name, filepath.Join(bin, "xmpicc"), func(program string) []contender {
+			return []contender{onXMPI(build.name+"-c", bin, program)}
+		}})
 	}
 	peers := findPeers(ctx)
 	if len(peers) == 0 {

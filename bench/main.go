@@ -19,7 +19,8 @@ type options struct {
 	layouts, cases, who filter
 	minBytes, maxBytes  int
 	passes              int
-	bin, out, plots     string
+	bin, base           string
+	out, plots          string
 }
 
 // filter selects names by a regular expression that must match the whole of one. The zero filter
@@ -42,6 +43,7 @@ func main() {
 	flag.IntVar(&o.maxBytes, "max", largest, "leave out sizes above `BYTES`")
 	flag.IntVar(&o.passes, "passes", 1, "run everything `N` times, in turns, and take medians")
 	flag.StringVar(&o.bin, "bin", "bin", "take xmpi's commands from `DIR`")
+	flag.StringVar(&o.base, "base", "", "race the xmpi in `DIR` too, as the peers base-go and base-c")
 	flag.StringVar(&o.out, "out", "build/bench", "write the results to `DIR`")
 	flag.StringVar(&o.plots, "plots", "", "write the plots to `DIR` instead")
 	flag.Parse()

@@ -1,15 +1,11 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -18,12 +14,8 @@ import (
 	"github.com/xmpi-go/xmpi/internal/proc"
 )
 
-const (
-	// patience is how long a job may go without a result.
-	patience = 20 * time.Second
-	// maxFailures is how many points may end a contender's job before it is given up on a layout.
-	maxFailures = 2
-)
+// maxFailures is how many points may end a contender's job before it is given up on a layout.
+const maxFailures = 2
 
 // heat is what one contender runs on one layout.
 type heat struct {
@@ -31,125 +23,138 @@ type heat struct {
 	layout
 	// alike holds the layouts that the results count for. A peer cannot tell those on one network apart.
 	alike []layout
+
+	job      *job // nil until a point needs one
+	threaded bool // the job was started for threads, which put the peers in a slower mode
+	failures int
 }
 
-func plan(o *options, contenders []contender) (heats []*heat, points int) {
+// race is the heats on one network. They take turns at each point, since a machine's speed drifts:
+// a ratio is then of times that lie a fraction of a second apart.
+type race struct {
+	network
+	points []point // the first layout on a network has all those of the others
+	heats  []*heat
+	site   *site
+}
+
+func plan(o *options, contenders []contender) (races []*race, points int) {
 	for _, l := range o.selected() {
+		i := slices.IndexFunc(races, func(r *race) bool { return r.network == l.network })
+		if i < 0 {
+			i, races = len(races), append(races, &race{network: l.network, points: l.points})
+		}
+		r := races[i]
 		for _, c := range contenders {
-			same := slices.IndexFunc(heats, func(h *heat) bool { return h.contender.name == c.name && h.network == l.network })
+			same := slices.IndexFunc(r.heats, func(h *heat) bool { return h.contender.name == c.name })
 			switch {
-			case isPeer(c.name) && c.hosts != l.hosts:
-			case isPeer(c.name) && same >= 0: // The first layout on a network has all the points of the others.
-				heats[same].alike = append(heats[same].alike, l)
+			case c.needsSite() && c.hosts != l.hosts:
+			case c.needsSite() && same >= 0:
+				r.heats[same].alike = append(r.heats[same].alike, l)
 			default:
-				heats, points = append(heats, &heat{c, l, []layout{l}}), points+len(l.points)
+				r.heats, points = append(r.heats, &heat{contender: c, layout: l, alike: []layout{l}}), points+len(l.points)
 			}
 		}
 	}
-	return heats, points
+	return races, points
 }
 
 // sweep returns what it measured, even with an error. A peer's failure is only reported.
 func sweep(ctx context.Context, o *options, contenders []contender) (results, error) {
-	heats, points := plan(o, contenders)
+	races, points := plan(o, contenders)
 	if points*o.passes <= 0 {
 		return nil, errors.New("the options leave nothing to run")
 	}
 	// The bar is drawn seldom, since the cores that would draw it are being measured.
 	bar := progressbar.NewOptions(points*o.passes, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionShowCount(),
 		progressbar.OptionThrottle(time.Second), progressbar.OptionClearOnFinish())
-	measured, done := results{}, 0
+	measured := results{}
 	var failures []error
-	for _, h := range slices.Repeat(heats, o.passes) {
-		bar.Describe(fmt.Sprintf("%-7s %-9s", h.layout.name, h.contender.name))
-		err := h.run(ctx, func(p point, micros float64) {
+	for _, r := range slices.Repeat(races, o.passes) {
+		bar.Describe(fmt.Sprintf("%d ranks, %d hosts, MTU %d", r.ranks, r.hosts, r.mtu))
+		r.run(ctx, func(h *heat, p point, micros float64, err error) {
+			if err != nil {
+				err = fmt.Errorf("%s on %s: %s: %w", h.contender.name, h.layout.name, p, err)
+				_ = bar.Clear()
+				if isPeer(h.contender.name) {
+					fmt.Fprintln(os.Stderr, "bench:", err)
+				} else {
+					failures = append(failures, err)
+				}
+			}
 			for _, l := range h.alike {
-				if slices.Contains(l.points, p) {
+				if err == nil && slices.Contains(l.points, p) {
 					measured.add(l.name, p, h.contender.name, micros)
 				}
 			}
 			_ = bar.Add(1)
 		})
-		if ctx.Err() != nil {
-			return measured, context.Cause(ctx)
-		}
-		if err != nil {
-			_ = bar.Clear()
-			fmt.Fprintf(os.Stderr, "bench: %s on %s: %v\n", h.contender.name, h.layout.name, err)
-			if !isPeer(h.contender.name) {
-				failures = append(failures, fmt.Errorf("%s failed on %s", h.contender.name, h.layout.name))
+	}
+	return measured, errors.Join(append(failures, context.Cause(ctx))...)
+}
+
+func (r *race) run(ctx context.Context, report func(h *heat, p point, micros float64, err error)) {
+	defer r.clear()
+	for _, p := range r.points {
+		for _, h := range r.heats {
+			if h.failures > maxFailures || !slices.Contains(h.points, p) {
+				continue
+			}
+			micros, err := r.measure(ctx, h, p)
+			if ctx.Err() != nil {
+				return
+			}
+			if report(h, p, micros, err); err != nil {
+				h.failures++
+				r.clear() // its ranks may still spin
 			}
 		}
-		done += len(h.points)
-		_ = bar.Set(done)
 	}
-	return measured, errors.Join(failures...)
 }
 
-// run starts one job, and another for the threads, which need a slower mode of the peers. After a
-// point that fails, a new job takes the rest.
-func (h *heat) run(ctx context.Context, report func(point, float64)) (err error) {
-	var at *site
-	if isPeer(h.contender.name) {
-		if at, err = newSite(h.network); err != nil {
-			return err
-		}
-		defer at.close()
-	}
-	var failures []error
-	for left := h.points; len(left) > 0 && len(failures) <= maxFailures && ctx.Err() == nil; {
-		points := left
-		if threads := slices.IndexFunc(left, func(p point) bool { return p.Case == "threads" }); threads > 0 {
-			points = left[:threads]
-		}
-		command := append(h.command(h.layout, at), "--quick")
-		for _, p := range points {
-			command = append(command, p.argument())
-		}
-		if at != nil {
-			command = at.onFirstHost(command)
-		}
-		done, err := runJob(ctx, command, points, report)
-		if left = left[done:]; done < len(points) {
-			failures = append(failures, fmt.Errorf("%s: %w", left[0], cmp.Or(err, errors.New("no result"))))
-			left = left[1:]
-		} else if err != nil {
-			failures = append(failures, err)
+func (r *race) measure(ctx context.Context, h *heat, p point) (micros float64, err error) {
+	if h.needsSite() && r.site == nil {
+		if r.site, err = newSite(r.network); err != nil {
+			return 0, err
 		}
 	}
-	return errors.Join(failures...)
-}
-
-// runJob returns how many of the points the command measured.
-func runJob(ctx context.Context, command []string, points []point, report func(point, float64)) (done int, err error) {
-	defer proc.Sweep(func(int, unix.WaitStatus) {})
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	var complaint proc.Tail
-	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
-	cmd.Stderr, cmd.WaitDelay = &complaint, time.Second
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	output, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
+	if threaded := p.Case == "threads"; h.job != nil && h.threaded == threaded {
+		err = h.job.cue(p)
+	} else {
+		h.stop()
+		h.threaded = threaded
+		h.job, err = startJob(ctx, func(arguments ...string) []string {
+			command := append(h.command(h.layout, r.site), arguments...)
+			if h.needsSite() {
+				return r.site.onFirstHost(command)
+			}
+			return command
+		}, r.ranks, p)
 	}
 	if err != nil {
 		return 0, err
 	}
-	defer context.AfterFunc(ctx, func() { output.Close() })()
-	watchdog := time.AfterFunc(patience, func() { cancel(fmt.Errorf("no result in %v", patience)) })
-	defer watchdog.Stop()
-	for lines := bufio.NewScanner(output); lines.Scan(); {
-		var p point
-		var micros float64
-		if _, err := fmt.Sscanf(lines.Text(), "%s %d %f us", &p.Case, &p.Bytes, &micros); err == nil && done < len(points) && p == points[done] {
-			report(p, micros)
-			watchdog.Reset(patience)
-			done++
-		}
+	if micros, err = h.job.result(p); err != nil {
+		return 0, fmt.Errorf("%w: %s", err, h.stop())
 	}
-	if err := cmd.Wait(); err != nil {
-		return done, fmt.Errorf("%w: %s", cmp.Or(context.Cause(ctx), err), complaint.String())
+	return micros, nil
+}
+
+func (h *heat) stop() (complaint string) {
+	if h.job != nil {
+		complaint, h.job = h.job.stop(), nil
 	}
-	return done, nil
+	return complaint
+}
+
+// clear ends every process of the race. The next point starts new ones.
+func (r *race) clear() {
+	for _, h := range r.heats {
+		h.stop()
+	}
+	proc.Sweep(func(int, unix.WaitStatus) {})
+	if r.site != nil {
+		_ = r.site.close()
+		r.site = nil
+	}
 }

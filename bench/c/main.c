@@ -85,6 +85,17 @@ static void measure(void) {
     }
 }
 
+/* Measures each case that this rank's file in a directory names, until the file ends. */
+static void follow_cues(const char *dir) {
+    char path[4096], line[128];
+    snprintf(path, sizeof path, "%s/%d", dir, rank);
+    FILE *cues = fopen(path, "r");
+    if (!cues) fail(STATUS_USAGE, "cannot open this rank's file");
+    for (current = line; fscanf(cues, "%127s", line) == 1;) measure();
+    fclose(cues);
+    current = "";
+}
+
 int main(int argc, char **argv) {
     /* Thread safety slows some libraries down, so it is asked for only when a case needs it. */
     int wanted = MPI_THREAD_SINGLE, provided;
@@ -103,6 +114,7 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         current = argv[i];
         if (strcmp(current, "--quick") == 0) pace = (struct pace){5, 2, 2, 4e-3};
+        else if (current[0] == '@') follow_cues(current + 1);
         else measure();
     }
     free_window();

@@ -14,11 +14,12 @@ var ctx = context.Background()
 
 // bench is what all cases share.
 type bench struct {
-	world      *xmpi.Comm
-	rank, last int
-	out        []byte // holds the pattern, and is never written
-	in         []byte
-	cleanUps   []func() // run before Finalize
+	world        *xmpi.Comm
+	rank, last   int
+	out          []byte // holds the pattern, and is never written
+	in           []byte
+	data, result []float64 // see numbers
+	cleanUps     []func()  // run before Finalize
 }
 
 func newBench(world *xmpi.Comm) *bench {
@@ -27,6 +28,18 @@ func newBench(world *xmpi.Comm) *bench {
 		b.out[i] = byte(i * 2654435761 >> 13)
 	}
 	return b
+}
+
+// numbers returns a collective's memory. Element k of data is k plus the rank. It is the same memory
+// each time, as in a program's loop, and is all written, so no page is new to the timed part.
+func (b *bench) numbers(n int) (data, result []float64) {
+	if len(b.data) < n {
+		b.data, b.result = make([]float64, n), make([]float64, n)
+	}
+	for k := range n {
+		b.data[k], b.result[k] = float64(k+b.rank), -1
+	}
+	return b.data[:n], b.result[:n]
 }
 
 // party reports whether this rank takes part in two-party cases.

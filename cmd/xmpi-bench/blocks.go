@@ -61,10 +61,7 @@ func registerBlocks(name string, run func(*blocks) error, want func(c *blocks, k
 	register(name, func(b *bench, bytes, iterations int) time.Duration {
 		c := &blocks{world: b.world, n: max(bytes/8, 1), rank: b.rank, ranks: b.world.Size()}
 		limit(name, bytes, arena/c.ranks)
-		c.data, c.result = make([]float64, c.n*c.ranks), make([]float64, c.n*c.ranks)
-		for k := range c.data {
-			c.data[k], c.result[k] = float64(k+c.rank), -1
-		}
+		c.data, c.result = b.numbers(c.n * c.ranks)
 		b.barrier()
 		start := time.Now()
 		for range iterations {

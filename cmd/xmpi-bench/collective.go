@@ -13,10 +13,8 @@ func init() {
 }
 
 func allreduce(b *bench, bytes, iterations int) time.Duration {
-	mine, sum, ranks := make([]float64, bytes/8), make([]float64, bytes/8), b.world.Size()
-	for k := range mine {
-		mine[k], sum[k] = float64(k+b.rank), -1
-	}
+	mine, sum := b.numbers(bytes / 8)
+	ranks := b.world.Size()
 	b.barrier()
 	start := time.Now()
 	for range iterations {

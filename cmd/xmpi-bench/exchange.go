@@ -21,6 +21,7 @@ func bistream(b *bench, bytes, iterations int) time.Duration {
 	defer b.requirePatterns(0, slots, "bistream")
 	defer b.requirePatterns(b.last, slots, "bistream")
 	return 2 * b.windows(requests, iterations, func() {
+		xmpi.Recycle(requests...)
 		for w, slot := range slots {
 			requests[w] = must(xmpi.Irecv(b.world, slot, other, 2))
 		}
@@ -37,6 +38,7 @@ func unposted(b *bench, bytes, iterations int) time.Duration {
 	slots := b.slots(len(requests), bytes)
 	defer b.requirePatterns(b.last, slots, "unposted")
 	return b.windows(requests, iterations, func() {
+		xmpi.Recycle(requests...)
 		if b.rank == 0 {
 			for w := range requests {
 				requests[w] = must(xmpi.Isend(b.world, b.out[:bytes], b.last, 2))

@@ -1,6 +1,6 @@
 // Command xmpi-bench times xmpi through its Go API.
 //
-//	xmpi-bench [--quick] [CASE:BYTES[:ITERATIONS] ...]
+//	xmpi-bench [--quick] [CASE:BYTES[:ITERATIONS] ...] [@DIR]
 //
 // With no arguments it runs the standard table. It prints "CASE BYTES MICROSECONDS us" for each
 // case: the median of seven rounds. Every case checks the data that it moved, and aborts the job on
@@ -9,9 +9,11 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,9 +49,10 @@ func caseNames() string { return strings.Join(slices.Sorted(maps.Keys(benchmarks
 
 func page() manual.Page {
 	return manual.Page{
-		Name: "xmpi-bench", Summary: "time xmpi", Topic: "performance", Synopsis: "[--quick] [CASE:BYTES[:ITERATIONS]...]",
+		Name: "xmpi-bench", Summary: "time xmpi", Topic: "performance", Synopsis: "[--quick] [CASE:BYTES[:ITERATIONS]...] [@DIR]",
 		Description: `Run as a job of two ranks or more, it prints the microseconds that each case takes: the median of
 seven rounds, or with --quick of five short ones. With no arguments it runs the standard table.
+With @DIR, each rank goes on to the cases in the file DIR/RANK, which may be a FIFO.
 
 The cases are ` + caseNames() + ".",
 	}
@@ -68,25 +71,38 @@ func main() {
 	if len(specs) == 0 {
 		specs = standardTable
 	}
-	cases := make([]benchCase, len(specs))
-	for i, spec := range specs {
-		if cases[i], err = parseCase(spec); err != nil {
-			xmpi.Abort(statusUsage, "xmpi-bench: "+err.Error())
-		}
+	cues, cued := strings.CutPrefix(specs[len(specs)-1], "@")
+	if cued {
+		specs = specs[:len(specs)-1]
+	}
+	var cases []benchCase
+	for _, spec := range specs {
+		cases = append(cases, parseCase(spec))
 	}
 	if world.Size() < 2 {
 		xmpi.Abort(statusUsage, "xmpi-bench: needs at least 2 ranks; try: xmpi-run -n 2 xmpi-bench")
 	}
 	b := newBench(world)
 	for _, c := range cases {
-		if each := c.measure(b, pace); b.rank == 0 {
-			fmt.Printf("%s %d %.4f us\n", c.name, c.bytes, each*1e6)
-		}
+		c.report(b, pace)
+	}
+	if cued {
+		followCues(b, pace, cues)
 	}
 	for _, cleanUp := range b.cleanUps {
 		cleanUp()
 	}
 	check(xmpi.Finalize())
+}
+
+func followCues(b *bench, p pace, dir string) {
+	file := must(os.Open(filepath.Join(dir, strconv.Itoa(b.rank))))
+	defer file.Close()
+	lines := bufio.NewScanner(file)
+	for lines.Scan() {
+		parseCase(lines.Text()).report(b, p)
+	}
+	check(lines.Err())
 }
 
 type benchCase struct {
@@ -95,7 +111,8 @@ type benchCase struct {
 	bytes, iterations int
 }
 
-func parseCase(spec string) (c benchCase, err error) {
+func parseCase(spec string) (c benchCase) {
+	var err error
 	name, numbers, _ := strings.Cut(spec, ":")
 	bytes, iterations, fixed := strings.Cut(numbers, ":")
 	c.name, c.run = name, benchmarks[name]
@@ -103,10 +120,16 @@ func parseCase(spec string) (c benchCase, err error) {
 		c.iterations, err = strconv.Atoi(iterations)
 	}
 	if err != nil || c.run == nil || c.bytes < 0 || c.bytes > maxBytes {
-		return c, fmt.Errorf("%s: want CASE:BYTES[:ITERATIONS], with at most %d bytes and a case among %s",
-			spec, maxBytes, caseNames())
+		xmpi.Abort(statusUsage, fmt.Sprintf("xmpi-bench: %s: want CASE:BYTES[:ITERATIONS], with at most %d bytes and a case among %s",
+			spec, maxBytes, caseNames()))
 	}
-	return c, nil
+	return c
+}
+
+func (c benchCase) report(b *bench, p pace) {
+	if each := c.measure(b, p); b.rank == 0 {
+		fmt.Printf("%s %d %.4f us\n", c.name, c.bytes, each*1e6)
+	}
 }
 
 // measure returns the seconds that an iteration takes.
