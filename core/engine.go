@@ -9,6 +9,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/link/loop"
 	"github.com/xmpi-go/xmpi/internal/match"
 	"github.com/xmpi-go/xmpi/internal/pool"
+	"github.com/xmpi-go/xmpi/internal/sleep"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -118,6 +119,7 @@ func New(config Config) (*Engine, error) {
 		e.ports = append(e.ports, newPort(e, l))
 	}
 	e.ports = append(e.ports, newPort(e, loop.New(config.Rank)))
+	e.helper.putOffAt = proto.Never
 	e.repayFrom = e.creditShare() / 4
 	e.handlers[gossipContext] = e.hearGossip
 	e.polled = e.ports[:len(config.Links)]
@@ -126,7 +128,7 @@ func New(config Config) (*Engine, error) {
 		e.crowded = true
 		return e, nil
 	}
-	e.crowded = config.Crowded
+	e.crowded, e.onThreads = config.Crowded, sleep.Guest
 	if e.spinFor, e.yieldFor = spinTime, yieldTime; e.crowded {
 		e.spinFor, e.yieldFor, e.ackDelay = 0, crowdedYieldTime, crowdedAckDelay
 	}

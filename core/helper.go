@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// tick bounds how long work waits after the application has left. Each tick takes a few
-	// microseconds of the rank's core.
+	// tick bounds how long work waits after the application has left. Each tick takes the rank's
+	// core for some ten microseconds, so an application that polls keeps putting the next one off.
 	tick = 500 * time.Microsecond
 	// The application counts as present if it has polled often since the helper last looked, and
 	// lately. One that calls Test once a millisecond is away.
@@ -26,6 +26,7 @@ const (
 type helper struct {
 	state         helperState
 	wakeAt        proto.Time // when watching
+	putOffAt      proto.Time // when the application next puts a tick off; Never in a simulation
 	polls         uint       // Engine.polls when it last looked
 	armed         uint       // and when the links were last armed for it
 	alarm, waiter *sleep.Sleeper
@@ -54,6 +55,7 @@ func (e *Engine) startHelper(links []link.Link) (err error) {
 		return errors.Join(err, h.waiter.Close())
 	}
 	e.host, h.stopped = h.waiter, make(chan struct{})
+	h.putOffAt = 0
 	go e.help()
 	return nil
 }
@@ -82,11 +84,13 @@ func (e *Engine) help() {
 		}
 		switch state {
 		case ticking:
-			h.alarm.Nap(h.alarm.Now().Add(tick))
+			h.alarm.SetTimer(tick)
+			h.alarm.Nap()
 		case watching:
 			h.alarm.Sleep(wakeAt)
 		case relieved:
-			h.alarm.Nap(proto.Never)
+			h.alarm.SetTimer(0)
+			h.alarm.Nap()
 		}
 	}
 }
@@ -103,7 +107,7 @@ func (e *Engine) assist() (helperState, proto.Time) {
 	}
 	now := e.host.Now()
 	present := e.polls-h.polls >= presentPolls && now.Sub(e.now) < presentWithin
-	e.now = now
+	e.now, h.putOffAt = now, now.Add(tick/2)
 	for {
 		worked := e.progress() || e.callbacksDue()
 		e.handOver()
@@ -117,6 +121,14 @@ func (e *Engine) assist() (helperState, proto.Time) {
 	// Timers wait for a tick: a wake-up takes the core from the application.
 	h.state, h.armed, h.wakeAt = watching, e.polls, max(e.wakeTime(), e.now.Add(tick))
 	return watching, h.wakeAt
+}
+
+// putOffTick is for whoever polls, with a fresh clock.
+func (e *Engine) putOffTick() {
+	h := &e.helper
+	if h.putOffAt = e.now.Add(tick / 2); h.state == ticking {
+		h.alarm.SetTimer(tick)
+	}
 }
 
 // alertHelper wakes the helper if the application is leaving work that it would sleep through.

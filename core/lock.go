@@ -23,10 +23,22 @@ type lock struct {
 // Lock takes the engine's lock.
 func (e *Engine) Lock() {
 	if !e.mutex.TryLock() {
-		e.wanted.Add(1)
-		e.mutex.Lock()
-		e.wanted.Add(-1)
+		e.awaitLock()
 	}
+}
+
+// lockYields is how often a thread offers its core to the lock's holder before it blocks.
+const lockYields = 64
+
+func (e *Engine) awaitLock() {
+	e.wanted.Add(1)
+	defer e.wanted.Add(-1)
+	for i := 0; i < lockYields && e.onThreads; i++ {
+		if e.host.Yield(); e.mutex.TryLock() {
+			return
+		}
+	}
+	e.mutex.Lock()
 }
 
 // Unlock releases the engine's lock, after it has run the continuations and callbacks that are due
@@ -83,9 +95,12 @@ func (e *Engine) runCallbacks() {
 
 // stepAside lets the goroutines that want the lock, or were just woken, have a turn.
 func (e *Engine) stepAside() {
+	woke := e.woke
 	e.woke = false
 	e.mutex.Unlock()
-	runtime.Gosched()
+	if woke || !e.onThreads {
+		runtime.Gosched()
+	}
 	if e.wanted.Load() > 0 { // on a thread that waits for this core
 		e.host.Yield()
 	}

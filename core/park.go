@@ -10,6 +10,7 @@ import (
 type waiters struct {
 	spinFor, yieldFor time.Duration
 	crowded           bool
+	onThreads         bool // each is tied to a thread, so Go's scheduler is the slow way to pass the core on
 
 	polling  bool // one of them has the job of polling
 	sleeping bool // and is in Host.Sleep, not yet woken

@@ -15,7 +15,9 @@ func (e *Engine) progress() (worked bool) {
 		return false
 	}
 	if e.polls++; e.polls%pollsPerClockRead == 0 {
-		e.now = e.host.Now()
+		if e.now = e.host.Now(); e.now >= e.helper.putOffAt {
+			e.putOffTick()
+		}
 	}
 	e.unpolled = 0
 	e.settling = true

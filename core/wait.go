@@ -48,6 +48,8 @@ func (e *Engine) Wait(ctx context.Context, until Condition) error {
 		switch {
 		case e.callbacksDue():
 			e.runCallbacks()
+		case e.polling && e.onThreads && !tried:
+			e.pollBeside(until)
 		case e.polling:
 			e.park(ctx, until)
 		default:
@@ -90,6 +92,20 @@ func (e *Engine) poll(ctx context.Context, until Condition) {
 		if !worked && !aside {
 			idleSince = min(idleSince, e.now)
 			e.idle(ctx, e.now.Sub(idleSince))
+		}
+	}
+}
+
+// pollBeside takes turns with the waiter that polls, for as long as a wait is not worth a sleep.
+func (e *Engine) pollBeside(until Condition) {
+	e.wanted.Add(1) // so that the other yields too
+	defer e.wanted.Add(-1)
+	for start := e.now; e.polling && !e.sleeping && e.now.Sub(start) < e.yieldFor; {
+		if e.progress(); holds(until) || e.callbacksDue() {
+			return
+		}
+		if e.stepAside(); holds(until) {
+			return
 		}
 	}
 }

@@ -22,7 +22,6 @@ static void release(long address) { free((void *)address); }
 import "C"
 
 import (
-	"time"
 	"unsafe"
 
 	"github.com/xmpi-go/xmpi/internal/capi"
@@ -31,8 +30,7 @@ import (
 
 func main() {}
 
-// The library is built without preemption signals, which would interrupt the program's syscalls.
-func init() { sleep.LongestHidden = 500 * time.Microsecond }
+func init() { sleep.Guest = true }
 
 type host struct{}
 
@@ -51,6 +49,9 @@ func (host) Release(address int) { C.release(C.long(address)) }
 func xmpi_open(standard C.int, world *C.struct_world) {
 	capi.Open(standard != 0, host{}, (*capi.World)(unsafe.Pointer(world)))
 }
+
+//export xmpi_add_thread
+func xmpi_add_thread() { sleep.AddThread() }
 
 //export xmpi_call
 func xmpi_call(number C.int, args *C.long, handler *C.struct_handler) C.int {

@@ -12,19 +12,15 @@ import (
 // keepP is how long a sleep stays hidden from the Go scheduler. Whenever the runtime takes the P of
 // a goroutine in a syscall, its monitor thread wakes every 20 µs for the next milliseconds, at the
 // cost of a tenth of the rank's core. A hidden sleeper looks like one that computes: the signal
-// that preempts it ends its sleep.
+// that preempts it ends its sleep. A Guest has no such signals, so it never hides.
 const keepP = 20 * time.Millisecond
-
-// LongestHidden bounds one hidden sleep. A program whose runtime sends no such signals lowers it
-// before it makes a Sleeper, since the garbage collector then has to wait that long.
-var LongestHidden = keepP
 
 // ppoll reports whether a descriptor is readable. Callers look for themselves at why they woke, so
 // an error is only an early return.
 func (s *Sleeper) ppoll(descriptors []unix.PollFd, deadline proto.Time) bool {
 	now := s.Now()
-	if now.Sub(s.busyAt) < keepP && haveRoom() {
-		deadline = min(deadline, now.Add(LongestHidden))
+	if hideUntil := s.busyAt.Add(keepP); now < hideUntil && haveRoom() && !Guest {
+		deadline = min(deadline, hideUntil)
 		timeout := unix.NsecToTimespec(int64(max(deadline-now, 0)))
 		n, _, errno := unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&descriptors[0])), uintptr(len(descriptors)),
 			uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
@@ -37,4 +33,11 @@ func (s *Sleeper) ppoll(descriptors []unix.PollFd, deadline proto.Time) bool {
 	}
 	n, _ := unix.Ppoll(descriptors, timeout, nil)
 	return n > 0
+}
+
+// SetTimer has a Nap, even one that has begun, end after so long; with zero, never. Any goroutine
+// may call it until Close.
+func (s *Sleeper) SetTimer(after time.Duration) {
+	setting := unix.ItimerSpec{Value: unix.NsecToTimespec(int64(after))}
+	_, _, _ = unix.RawSyscall6(unix.SYS_TIMERFD_SETTIME, uintptr(s.own[1].Fd), 0, uintptr(unsafe.Pointer(&setting)), 0, 0, 0)
 }

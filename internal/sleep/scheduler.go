@@ -9,6 +9,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// Guest says that Go runs inside a C program. Each caller is then tied to a thread, for which a pass
+// through Go's scheduler takes several context switches. It is set before any Sleeper is made.
+var Guest bool
+
 var (
 	resizing sync.Mutex
 	procs    atomic.Int64 // GOMAXPROCS as addProcs left it
@@ -23,12 +27,18 @@ func addProcs(n int) {
 	runtime.GOMAXPROCS(int(procs.Load()))
 }
 
+// AddThread gives one more thread of a Guest's program a P. A thread keeps its P after a call, so
+// without one each they would wait for the runtime's monitor to take it away.
+func AddThread() { addProcs(1) }
+
 // haveRoom is false once the application has taken the added Ps away.
 func haveRoom() bool { return int64(runtime.GOMAXPROCS(0)) >= procs.Load() }
 
 // WakePromptly asks for the shortest time slice for the calling thread, which lets it preempt a
-// busy thread as soon as it wakes. Kernels before 6.12 ignore the hint.
+// busy thread as soon as it wakes. Kernels before 6.12 ignore the hint. It also undoes any
+// timer slack that the thread has inherited.
 func WakePromptly() {
+	_ = unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(time.Microsecond), 0, 0, 0)
 	if attr, err := unix.SchedGetAttr(0, 0); err == nil && attr.Policy == unix.SCHED_NORMAL {
 		attr.Runtime = uint64(100 * time.Microsecond)
 		_ = unix.SchedSetAttr(0, attr, 0)

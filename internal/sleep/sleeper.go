@@ -3,6 +3,7 @@ package sleep
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -17,8 +18,9 @@ var origin = time.Now()
 // Sleeper blocks one goroutine on a set of descriptors. It calls ppoll itself: Go's own poller
 // would stay registered on them, and make every sender pay for a wake-up.
 type Sleeper struct {
-	descriptors []unix.PollFd // the first is the eventfd behind Wake
-	busyAt      proto.Time    // when a sleep last ended for a reason
+	descriptors []unix.PollFd  // the first is the eventfd behind Wake
+	own         [2]unix.PollFd // that eventfd, and the timer
+	busyAt      proto.Time     // when a sleep last ended for a reason
 
 	closing sync.RWMutex // keeps a late Wake off a descriptor number that has been reused
 	bell    int
@@ -30,8 +32,12 @@ func New(descriptors []int) (*Sleeper, error) {
 	if err != nil {
 		return nil, fmt.Errorf("create an eventfd: %w", err)
 	}
+	timer, err := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_CLOEXEC)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("create a timerfd: %w", err), unix.Close(bell))
+	}
 	addProcs(1)
-	s := &Sleeper{bell: bell}
+	s := &Sleeper{bell: bell, own: [2]unix.PollFd{{Fd: int32(bell), Events: unix.POLLIN}, {Fd: int32(timer), Events: unix.POLLIN}}}
 	for _, fd := range append([]int{bell}, descriptors...) {
 		s.descriptors = append(s.descriptors, unix.PollFd{Fd: int32(fd), Events: unix.POLLIN})
 	}
@@ -45,8 +51,8 @@ func (*Sleeper) Now() proto.Time { return proto.Time(time.Since(origin)) }
 // may end it early.
 func (s *Sleeper) Sleep(deadline proto.Time) { s.block(s.descriptors, deadline) }
 
-// Nap is Sleep without the descriptors.
-func (s *Sleeper) Nap(deadline proto.Time) { s.block(s.descriptors[:1], deadline) }
+// Nap returns when Wake is called or the timer expires; a signal may end it early.
+func (s *Sleeper) Nap() { s.block(s.own[:], proto.Never) }
 
 func (s *Sleeper) block(descriptors []unix.PollFd, deadline proto.Time) {
 	woken := s.ppoll(descriptors, deadline)
@@ -78,5 +84,5 @@ func (s *Sleeper) Close() error {
 	addProcs(-1)
 	bell := s.bell
 	s.bell = -1
-	return unix.Close(bell)
+	return errors.Join(unix.Close(bell), unix.Close(int(s.own[1].Fd)))
 }
