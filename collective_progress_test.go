@@ -253,7 +253,7 @@ func TestTinyAllreducesOfManySizesAndOperationsTakeTurns(t *testing.T) {
 func TestALaterSegmentDoesNotTakeAWithdrawnOnesPlace(t *testing.T) {
 	for seed := range uint64(5) {
 		require.NoError(t, simjob.Run(sim.New(sim.Faulty(seed, 5)), core.Overrides{Eager: 1024}, func(rank simjob.Rank) {
-			world, data := xmpi.SimulatedWorld(rank), make([]byte, 128<<10+8)
+			world, data := xmpi.SimulatedWorld(rank), make([]byte, 256<<10+8)
 			if world.Rank() == 0 {
 				assert.ErrorIs(t, xmpi.Bcast(within(rank.Node, time.Millisecond), world, data, 0), context.DeadlineExceeded)
 			}

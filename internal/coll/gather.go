@@ -12,6 +12,8 @@ func (s *Schedule) Gather(data Buffer, into Blocks, root int, inPlace bool) {
 		}
 	}
 	switch {
+	case s.remote == nil && s.leadersBundle(&into, data.Size):
+		s.gatherByHost(data, into.whole, root)
 	case s.remote == nil && s.relays(&into, data.Size):
 		s.gatherByTree(data, into.whole, root)
 	case isRoot:
@@ -72,19 +74,25 @@ func (s *Schedule) scatter(blocks Blocks, into Buffer, root int, inPlace bool) {
 	if all.me == root {
 		size = blocks.size(root)
 	}
-	switch {
-	case s.relays(&blocks, size):
+	switch bundled := s.leadersBundle(&blocks, size); {
+	case !bundled && s.relays(&blocks, size):
 		s.scatterByTree(blocks.whole, into, size, root, inPlace)
-	case all.me != root:
-		s.recvBlock(all.JobRank(root), into)
-	default:
+		return
+	case bundled && all.me == root:
+		s.bundles(blocks.whole, size, s.send)
+	case bundled:
+		s.scatterByHost(into, root)
+	case all.me == root:
 		for i := 1; i < all.Size(); i++ {
 			to := wrap(root+i, all.Size())
 			s.sendBlock(all.JobRank(to), blocks.at(to))
 		}
-		if s.await(start); !inPlace {
-			s.copy(into, blocks.at(root))
-		}
+	default:
+		s.recvBlock(all.JobRank(root), into)
+	}
+	if all.me == root && !inPlace {
+		s.await(start)
+		s.copy(into, blocks.at(root))
 	}
 }
 

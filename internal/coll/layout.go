@@ -5,9 +5,10 @@ import "github.com/xmpi-go/xmpi/internal/group"
 // layout is how a communicator's ranks lie on hosts. Hosts count from zero, in the order of their
 // first ranks, who lead them.
 type layout struct {
-	hostOf []int32 // for each rank
-	order  []int32 // the ranks, host by host
-	starts []int   // where each host starts in order, and last where they end
+	hostOf    []int32 // for each rank
+	order     []int32 // the ranks, host by host
+	starts    []int   // where each host starts in order, and last where they end
+	crossings int     // ranks that are on another host than the rank before
 
 	host    team // the ranks of this rank's host
 	leaders team // me is this rank's host, whether it leads or not
@@ -38,6 +39,9 @@ func (l *layout) survey(all team, jobHosts []int) {
 			members = append(members, nil)
 		}
 		l.hostOf[rank], members[host] = int32(host), append(members[host], rank)
+		if rank > 0 && l.hostOf[rank] != l.hostOf[rank-1] {
+			l.crossings++
+		}
 	}
 
 	l.uniform, l.blocked, l.starts = true, true, []int{0}

@@ -1,5 +1,7 @@
 package coll
 
+import "math/bits"
+
 // Scan plans the combining of the data of ranks 0 to i into the result of each rank i, which may be
 // its data. With exclusive it is of ranks 0 to i-1, and rank 0's result is left alone.
 func (s *Schedule) Scan(data, result Buffer, r Reduction, exclusive bool) {
@@ -11,9 +13,76 @@ func (s *Schedule) Scan(data, result Buffer, r Reduction, exclusive bool) {
 	}
 	// Data only flows to higher ranks, so lower ones run ahead and the segments form a pipeline.
 	size, inUse := r.whole(treeSegment), s.inUse
+	if s.chainSuits(segments(data.Size, size)) {
+		s.scanChain(data, result, size, exclusive)
+		return
+	}
 	for i := range segments(data.Size, size) {
 		s.scanSegment(segment(data, i, size), segment(result, i, size), exclusive)
 		s.inUse = inUse
+	}
+}
+
+// chainSuits reports whether so many segments pass from each rank to the next sooner than by
+// doubling. A chain has more steps, but few that cross the network, and each rank sends only once.
+func (s *Schedule) chainSuits(segments int) bool {
+	l, slowest := s.hosts(), 1
+	if !l.oneHost() {
+		slowest = networkHop
+	}
+	chain := s.Size() - 1 + l.crossings*(networkHop-1) + (segments-1)*slowest
+	return chain <= bits.Len(uint(s.Size()-1))*segments*slowest
+}
+
+func (s *Schedule) scanChain(data, result Buffer, size int, exclusive bool) {
+	all, count := s.local, segments(data.Size, size)
+	passesOn := all.me+1 < all.Size()
+	if all.me == 0 {
+		for i := 0; i < count && passesOn; i++ {
+			s.send(all.JobRank(1), segment(data, i, size))
+		}
+		if !exclusive {
+			s.copy(result, data)
+		}
+		return
+	}
+	// Two segments are under way, in each direction.
+	slot := func(room Buffer, i int) Buffer { return room.Slice(i%2*size, min(size, data.Size-i*size)) }
+	var outbox Buffer
+	if exclusive && passesOn {
+		outbox = s.scratch(min(data.Size, 2*size))
+	}
+	prefix := func(i int) Buffer { return segment(result, i, size) }
+	if same(data, result) || data.Layout != nil || result.Layout != nil { // result may be data
+		inbox := s.scratch(min(data.Size, 2*size))
+		prefix = func(i int) Buffer { return slot(inbox, i) }
+	}
+	var received, sent [2]int
+	expect := func(i int) {
+		if i < count {
+			received[i%2] = s.mark()
+			s.recv(all.JobRank(all.me-1), prefix(i))
+		}
+	}
+	expect(0)
+	for i := range count {
+		expect(i + 1)
+		s.awaitRange(received[i%2], received[i%2]+1)
+		sum := segment(result, i, size)
+		if exclusive && passesOn {
+			if sum = slot(outbox, i); i >= 2 {
+				s.awaitRange(sent[i%2], sent[i%2]+1)
+			}
+		}
+		if !exclusive || passesOn {
+			s.combine(sum, prefix(i), segment(data, i, size))
+		}
+		if sent[i%2] = s.mark(); passesOn {
+			s.send(all.JobRank(all.me+1), sum)
+		}
+		if exclusive {
+			s.copy(segment(result, i, size), prefix(i))
+		}
 	}
 }
 

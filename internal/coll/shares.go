@@ -127,6 +127,12 @@ func (s *Schedule) ReduceScatter(data, result Buffer, blocks Blocks, r Reduction
 	case data.Size == 0:
 	case s.remote == nil && n == 1:
 		s.copy(result, data)
+	case s.remote == nil && data.Size <= maxShortTree && s.hosts().byHost(r): // only leaders use the network
+		sum := s.scratch(data.Size)
+		s.allreduceShort(data, sum)
+		s.await(0)
+		blocks = s.cutLike(sum, blocks)
+		s.copy(result, blocks.at(s.local.me))
 	case s.remote != nil || n > maxDirect && data.Size < minShare*n:
 		sum := s.reduceToFirst(data)
 		if s.remote != nil && s.local.me == 0 {

@@ -9,7 +9,9 @@ const (
 	longFanout    = 2
 	maxShortTree  = 16 << 10
 	// treeSegment is what a rank in a tree or a scan takes in before it passes it on.
-	treeSegment = 128 << 10
+	treeSegment = 256 << 10
+	// networkHop is what a message between hosts costs, in messages within one.
+	networkHop = 8
 
 	// minShare is the least share that is worth a message from every other rank.
 	minShare = 2 << 10
