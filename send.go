@@ -81,11 +81,15 @@ func (c *Comm) send(ctx context.Context, data core.Buffer, to, tag int, modes []
 	e := c.engine
 	e.Lock()
 	if c.inject(&data, to, tag, mode) {
-		e.Flush()
+		e.Return()
 	} else {
 		r := e.NewRequest()
-		c.startSend(r, &data, to, tag, mode)
-		err = finish(ctx, e, r)
+		if c.startSend(r, &data, to, tag, mode); r.Done() {
+			err = r.Status.Err
+			e.Return()
+		} else {
+			err = finish(ctx, e, r)
+		}
 		e.Recycle(r)
 	}
 	e.Unlock()

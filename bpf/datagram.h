@@ -33,8 +33,11 @@ struct datagram {
 	bool whole;         /* not the first of several IP fragments */
 };
 
-/* Ranks send no VLAN tag, IP option or extension header, so a frame with one is not ours. */
-static __always_inline bool parse_datagram(struct ethhdr *ethernet, void *end, struct datagram *d)
+/*
+ * Ranks send no VLAN tag, IP option or extension header, so a frame with one is not ours. TCP has
+ * its ports where UDP does.
+ */
+static __always_inline bool parse_datagram(struct ethhdr *ethernet, void *end, __u8 protocol, struct datagram *d)
 {
 	if ((void *)(ethernet + 1) > end)
 		return false;
@@ -43,7 +46,7 @@ static __always_inline bool parse_datagram(struct ethhdr *ethernet, void *end, s
 		struct iphdr *ip = (void *)(ethernet + 1);
 
 		d->udp = (void *)(ip + 1);
-		if ((void *)(d->udp + 1) > end || ip->protocol != IPPROTO_UDP || ip->ihl != 5 ||
+		if ((void *)(d->udp + 1) > end || ip->protocol != protocol || ip->ihl != 5 ||
 		    ip->frag_off & bpf_htons(IP_FRAGMENT_OFFSET))
 			return false;
 		d->to = (struct endpoint){{0, 0, bpf_htonl(0xffff), ip->daddr}, d->udp->dest};
@@ -55,7 +58,7 @@ static __always_inline bool parse_datagram(struct ethhdr *ethernet, void *end, s
 		const __be32 *to = ip->daddr.in6_u.u6_addr32;
 
 		d->udp = (void *)(ip + 1);
-		if ((void *)(d->udp + 1) > end || ip->nexthdr != IPPROTO_UDP)
+		if ((void *)(d->udp + 1) > end || ip->nexthdr != protocol)
 			return false;
 		d->to = (struct endpoint){{to[0], to[1], to[2], to[3]}, d->udp->dest};
 		d->whole = true;

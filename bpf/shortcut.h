@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only */
 /*
- * Lets offloaded datagrams cross a veth pair without a copy, where both ends run this object.
+ * Lets offloaded datagrams and conduits cross a veth pair without a copy, where both ends run this object.
  *
  * Before it runs a generic program, the kernel copies the whole packet to make room in front of
  * it. It skips both for a packet that tc has redirected, and veth carries that mark across.
@@ -37,12 +37,12 @@ static __always_inline bool shortcut_open(void)
 }
 
 /* Returns the index of the bell if the packet is for a rank's bulk port. */
-static __always_inline const __u32 *bulk_bell(struct __sk_buff *skb)
+static __always_inline const __u32 *bulk_bell(struct __sk_buff *skb, __u8 protocol)
 {
 	const __u32 *index;
 	struct datagram d;
 
-	if (!parse_datagram(FRAME_OF(skb), &d))
+	if (!parse_datagram(FRAME_OF(skb), protocol, &d))
 		return NULL;
 	index = bpf_map_lookup_elem(&ports, &d.to);
 	return index && is_bulk(*index) ? index : NULL;
@@ -55,7 +55,9 @@ static __always_inline const __u32 *bulk_bell(struct __sk_buff *skb)
 SEC("tc")
 int xmpi_mark(struct __sk_buff *skb)
 {
-	if (!skb->gso_size || skb->tc_index == ALREADY_REDIRECTED || !shortcut_open() || !bulk_bell(skb))
+	if (!skb->gso_size || skb->tc_index == ALREADY_REDIRECTED || !shortcut_open())
+		return TC_ACT_UNSPEC;
+	if (!bulk_bell(skb, IPPROTO_UDP) && !bulk_bell(skb, IPPROTO_TCP))
 		return TC_ACT_UNSPEC;
 	skb->tc_index = ALREADY_REDIRECTED;
 	return bpf_redirect(skb->ifindex, 0);
@@ -66,7 +68,7 @@ SEC("tc")
 int xmpi_ring(struct __sk_buff *skb)
 {
 	struct verdicts *count = this_cpus_counters();
-	const __u32 *index = bulk_bell(skb);
+	const __u32 *index = bulk_bell(skb, IPPROTO_UDP);
 	struct bell *bell = index ? bpf_map_lookup_elem(&bells, index) : NULL;
 
 	if (count && bell) {

@@ -46,7 +46,7 @@ int xmpi_steer(struct xdp_md *ctx)
 
 	if (!count)
 		return XDP_PASS;
-	if (!parse_datagram(FRAME_OF(ctx), &d)) {
+	if (!parse_datagram(FRAME_OF(ctx), IPPROTO_UDP, &d)) {
 		count->other++;
 		return XDP_PASS;
 	}

@@ -99,6 +99,6 @@ func (e *Engine) call(handler Handler, a *arrival, held *Message) {
 	case held == nil && !a.offered() && len(a.data) == a.size:
 		e.repay(a.peer, price(a.Flags, a.size))
 	default:
-		active.Receive(e.unheeded(), Buffer{})
+		active.Receive(e.Unheeded(), Buffer{})
 	}
 }

@@ -92,7 +92,7 @@ func (e *Engine) withdraw(p *peer, r *proto.Record) bool {
 // why there is none: Spoiled for a revoked context.
 func (e *Engine) discard(m *Message, why proto.RecordFlags) {
 	if m.arriving() {
-		r := e.unheeded()
+		r := e.Unheeded()
 		r.Start()
 		e.deliver(m, r)
 		return

@@ -53,6 +53,11 @@ func (e *Engine) applyControl(p *peer, r *proto.Record) bool {
 		return e.withdrawn(p, r)
 	case proto.RecordRead:
 		return e.serveRead(p, r)
+	case proto.RecordConduit:
+		e.hearReader(p, r)
+		return true
+	case proto.RecordDraw:
+		return e.serveDraw(p, r)
 	case proto.RecordRefuse:
 		in := p.reading.get(r.Seq)
 		return in != nil && e.refused(in, r)

@@ -46,6 +46,7 @@ type Engine struct {
 	lock
 	waiters
 	failures
+	conduits
 	tracing
 	id        link.Identity
 	host      Host
@@ -66,6 +67,7 @@ type Engine struct {
 	active   []*peer // those with something to send, and maybe room for it
 	settling bool    // inside progress, which flushes when it ends
 	epoch    uint64  // counts flushes; sends to a peer within one epoch are a burst
+	streak   streak
 	polls    uint
 	unpolled int // sends since the last poll
 
@@ -94,6 +96,7 @@ type Engine struct {
 	bursts    pool.Of[proto.Burst]
 	outbounds pool.Of[outbound]
 	inbounds  pool.Of[inbound]
+	draws     pool.Of[draw]
 	messages  pool.Of[Message]
 	bodies    pool.Of[body]
 	requests  pool.Of[Request]
@@ -117,6 +120,9 @@ func New(config Config) (*Engine, error) {
 	}
 	for _, l := range config.Links {
 		e.ports = append(e.ports, newPort(e, l))
+		if plumber, is := l.(link.Plumber); is {
+			e.plumber = plumber
+		}
 	}
 	e.ports = append(e.ports, newPort(e, loop.New(config.Rank)))
 	e.helper.putOffAt = proto.Never

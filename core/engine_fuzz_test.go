@@ -52,6 +52,9 @@ func toDevice(n int, op core.Op, key []byte, inline, size int, flags proto.Recor
 	header := slices.Concat([]byte{1, byte(op), 1, 0, 0, 0, 0}, key, make([]byte, 8), queueMark, make([]byte, 8+inline))
 	envelope := nth(n, len(header), proto.Active|flags)
 	envelope.Context = core.Internal
+	if flags&proto.Offered != 0 {
+		header = append(header, make([]byte, proto.PhaseSize)...)
+	}
 	return func(p *proto.Packer) { copy(p.Begin(envelope, size, len(header)), header) }
 }
 
@@ -63,7 +66,7 @@ func seedScripts(f *testing.F) {
 			p.Message(nth(0, 0, 0), 200)
 			p.Message(nth(1, 9, proto.Synchronous), 8)
 			p.Begin(nth(2, 1, 0), 100, 40)
-			p.Begin(nth(3, 2, proto.Offered|proto.Readable), 50, 0)
+			p.Begin(nth(3, 2, proto.Offered|proto.Readable), 50, proto.PhaseSize)
 			p.Begin(nth(4, 9, 0), 1000, 10)
 		}, func(p *proto.Packer) {
 			p.Control(proto.RecordReply, 0, 0, 0, 20)
@@ -77,6 +80,15 @@ func seedScripts(f *testing.F) {
 			proto.Read{Key: binary.LittleEndian.Uint64(regionMark), Length: 64}.Put(p.Control(proto.RecordRead, 0, 6, 0, proto.ReadSize))
 			p.Control(proto.RecordCredit, 0, 0, 100, 0)
 			p.Control(proto.RecordWithdrawn, 0, first, 0, 0)
+		}))
+		f.Add(scriptOf(way, func(p *proto.Packer) {
+			p.Control(proto.RecordConduit, 0, 1, 0, 0)
+			draw := proto.Draw{Read: proto.Read{Key: uint64(first), Length: 100}, Conduit: 1}
+			draw.Put(p.Control(proto.RecordDraw, proto.Offered, 5, 10, proto.DrawSize))
+			draw.Key, draw.Length, draw.Ordinal = binary.LittleEndian.Uint64(regionMark), 64, 1
+			draw.Put(p.Control(proto.RecordDraw, 0, 6, 0, proto.DrawSize))
+			p.Control(proto.RecordConduit, 0, 1, 2, 0)
+			p.Control(proto.RecordConduit, proto.Last, 1, 0, 0)
 		}))
 		f.Add(scriptOf(way,
 			toDevice(0, core.Put, regionMark, 8, 0, 0), toDevice(1, core.Add, regionMark, 16, 0, 0),
@@ -167,7 +179,7 @@ func play(t *testing.T, node *sim.Node, script []byte) {
 		require.NoError(t, e.Wait(context.Background(), core.ConditionFunc(func() bool { return node.Now() >= until })))
 	}
 	header := proto.Header{Kind: proto.FrameData, Key: node.Key, Source: remote, Ack: proto.FirstSeq, Seq: proto.FirstSeq}
-	fast, shared := links[0].(*sim.Link), must(node.Network.Nodes[neighbour].Links()[len(links)-1].Connect(0))
+	fast, shared := links[0].(*sim.Link), must(node.Network.Nodes[neighbour].Links()[len(links)-2].Connect(0))
 	for len(script) > 3 {
 		way, frame := script[0]%ways, script[3:]
 		frame = frame[:min(len(frame), 1+int(binary.LittleEndian.Uint16(script[1:])-1)%1400)]

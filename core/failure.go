@@ -79,6 +79,9 @@ func (e *Engine) Fail(rank int, reason string) {
 	}
 	e.failed[rank], e.inOrder, e.peers[rank] = f, append(e.inOrder, f), nil
 	if f.peer != nil {
+		if c := f.peer.plumbing; c != nil {
+			e.abandonConduits(c, f)
+		}
 		e.abandonSends(f.peer, f)
 		e.abandonReceives(f.peer, f)
 	}

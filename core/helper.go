@@ -13,7 +13,7 @@ import (
 
 const (
 	// tick bounds how long work waits after the application has left. Each tick takes the rank's
-	// core for some ten microseconds, so an application that polls keeps putting the next one off.
+	// core for some ten microseconds, so an application that waits keeps putting the next one off.
 	tick = 500 * time.Microsecond
 	// The application counts as present if it has polled often since the helper last looked, and
 	// lately. One that calls Test once a millisecond is away.
@@ -123,10 +123,15 @@ func (e *Engine) assist() (helperState, proto.Time) {
 	return watching, h.wakeAt
 }
 
-// putOffTick is for whoever polls, with a fresh clock.
+// putOffTick is for a waiter that polls.
 func (e *Engine) putOffTick() {
-	h := &e.helper
-	if h.putOffAt = e.now.Add(tick / 2); h.state == ticking {
+	if e.now >= e.helper.putOffAt {
+		e.helper.putOff(e.now)
+	}
+}
+
+func (h *helper) putOff(now proto.Time) {
+	if h.putOffAt = now.Add(tick / 2); h.state == ticking {
 		h.alarm.SetTimer(tick)
 	}
 }
@@ -143,7 +148,7 @@ func (e *Engine) alertHelper() {
 
 func (e *Engine) helperMaySleep() bool {
 	h := &e.helper
-	if h.wakeAt > e.now.Add(tick) && (len(e.active) > 0 || e.wakeTime() < h.wakeAt) {
+	if h.wakeAt > e.now.Add(tick) && (len(e.active)+len(e.flowing) > 0 || e.wakeTime() < h.wakeAt) {
 		return false
 	}
 	if loop := e.ports[len(e.ports)-1]; !loop.link.Arm() { // it has no descriptor to wake the helper

@@ -16,6 +16,7 @@ type inbound struct {
 	base                  int // the offset on the wire of its first byte
 	size, asked, received int
 	key                   uint64 // what a read names
+	aliased               bool   // with the sender's buffer
 	metered               bool   // counts against the pull scheduler's budget
 }
 

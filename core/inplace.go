@@ -33,7 +33,7 @@ func (e *Engine) sendInPlace(l *lane, op *outbound, frames int) {
 
 	b := e.newBurst(frames*head, head)
 	b.Body, b.BodyStride, b.Owner = op.buffer.Bytes()[op.sent:][:size], stride, op
-	op.pins++
+	op.pin()
 	p.backlog -= op.backlog()
 	var packer proto.Packer
 	packer.Reset(b.Heads, head, p.headroom)

@@ -77,7 +77,7 @@ func (e *Engine) transmit(l *lane, b *proto.Burst, urgent bool) {
 	}
 	l.stream.Stamp(b, urgent)
 	taken := l.carrier.route.Send(&b.Train)
-	e.now = e.host.Now()
+	e.now, e.streak.transmitted = e.host.Now(), true
 	l.stream.Sent(b, taken, e.now)
 	e.watch(l)
 }

@@ -20,7 +20,10 @@ type outbound struct {
 }
 
 // pinned is memory that the engine borrows.
-type pinned interface{ unpin(*Engine) }
+type pinned interface {
+	pin()
+	unpin(*Engine)
+}
 
 func (e *Engine) newOutbound(r *Request, p *peer, envelope *proto.Envelope, buffer *Buffer) *outbound {
 	op := e.outbounds.Get()
@@ -49,6 +52,8 @@ func (op *outbound) dataKind() proto.RecordKind {
 	}
 	return proto.RecordData
 }
+
+func (op *outbound) pin() { op.pins++ }
 
 func (op *outbound) unpin(e *Engine) {
 	op.pins--

@@ -15,8 +15,9 @@ type peer struct {
 	thresholds
 	lanes       []*lane // by latency
 	rails       []rail
-	headroom    int // before the records of a frame: the header, unless the link is reliable
-	outboxFrame int // the size of an outbox frame, which every lane takes
+	plumbing    *plumbing // nil unless conduits reach it
+	headroom    int       // before the records of a frame: the header, unless the link is reliable
+	outboxFrame int       // the size of an outbox frame, which every lane takes
 
 	// Sending.
 	nextSeq        proto.Seq
@@ -80,6 +81,7 @@ func (e *Engine) connect(rank int) (*peer, error) {
 		p.outboxFrame = min(p.outboxFrame, l.frame)
 	}
 	p.groupRails(e.overrides)
+	e.plumb(p)
 	p.thresholds = e.thresholdsFor(p)
 	if e.peers[rank] = p; rank == e.id.Rank {
 		e.polled = e.ports

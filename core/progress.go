@@ -15,9 +15,7 @@ func (e *Engine) progress() (worked bool) {
 		return false
 	}
 	if e.polls++; e.polls%pollsPerClockRead == 0 {
-		if e.now = e.host.Now(); e.now >= e.helper.putOffAt {
-			e.putOffTick()
-		}
+		e.now = e.host.Now()
 	}
 	e.unpolled = 0
 	e.settling = true
@@ -26,6 +24,10 @@ func (e *Engine) progress() (worked bool) {
 	if len(e.active)|e.ready.Len()|e.pulls.turns.Len() != 0 {
 		worked = e.ready.Len() > 0 || worked
 		worked = e.settle() || worked
+	}
+	if len(e.flowing) > 0 && !e.closed && e.flow() { // after what is short has left
+		worked = true
+		e.settle()
 	}
 	e.epoch++
 	if e.now >= e.deadline {
@@ -79,6 +81,7 @@ func (e *Engine) Flush() {
 		e.settle()
 	}
 	e.epoch++
+	e.streak.calls = 0
 }
 
 // Hold makes the next send to a rank wait for Flush like the rest of a burst, for a caller who
@@ -108,5 +111,5 @@ func (e *Engine) Drain(ctx context.Context) error { return e.Wait(ctx, (*drained
 type drained Engine
 
 func (e *drained) Done() bool {
-	return e.receiving == 0 && !slices.ContainsFunc(e.peers, func(p *peer) bool { return p != nil && !p.idle() })
+	return e.receiving+len(e.flowing) == 0 && !slices.ContainsFunc(e.peers, func(p *peer) bool { return p != nil && !p.idle() })
 }

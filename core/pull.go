@@ -61,7 +61,7 @@ func (e *Engine) pullOffer(a *arrival, r *Request) {
 		way = byReadingOffer
 	}
 	in := e.newInbound(a.peer, way, a.Seq, r.Status.Size)
-	in.request, in.key = r, uint64(a.Seq)
+	in.request, in.key, in.aliased = r, uint64(a.Seq), aliased(a.phase, r.buffer.Phase())
 	e.pull(in)
 }
 
@@ -134,20 +134,14 @@ func (e *Engine) lapsePulls() {
 
 // ask tells the peer to send the next n bytes of a transfer.
 func (e *Engine) ask(in *inbound, n int) {
-	offset := in.base + in.asked
+	from := in.asked
 	in.asked += n
-	var flags proto.RecordFlags
-	switch in.way {
-	case byGrant:
-		if in.asked == in.size {
-			flags = proto.Last
-		}
-		e.control(in.peer, proto.RecordGrant, flags, in.seq, uint64(in.asked), 0)
-	case byReadingOffer:
-		flags = proto.Offered
-		fallthrough
-	default:
-		read := proto.Read{Key: in.key, Length: uint64(n)}
-		read.Put(e.control(in.peer, proto.RecordRead, flags, in.seq, uint64(offset), proto.ReadSize))
+	switch {
+	case in.way == byGrant && in.asked == in.size:
+		e.control(in.peer, proto.RecordGrant, proto.Last, in.seq, uint64(in.asked), 0)
+	case in.way == byGrant:
+		e.control(in.peer, proto.RecordGrant, 0, in.seq, uint64(in.asked), 0)
+	case !e.draw(in, from, in.asked):
+		e.read(in, from, in.asked)
 	}
 }

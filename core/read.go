@@ -25,34 +25,55 @@ func (e *Engine) Read(r *Request, from int, key Key, offset int, buffer Buffer) 
 	e.launch(p)
 }
 
+// read asks for a part of a transfer in frames.
+func (e *Engine) read(in *inbound, from, to int) {
+	read := proto.Read{Key: in.key, Length: uint64(to - from)}
+	read.Put(e.control(in.peer, proto.RecordRead, in.readFlags(), in.seq, uint64(in.base+from), proto.ReadSize))
+}
+
+func (in *inbound) readFlags() proto.RecordFlags {
+	if in.way == byReadingOffer {
+		return proto.Offered
+	}
+	return 0
+}
+
+// resolveRead returns the offer or region that a read names, or nil if that has no such bytes.
+func (e *Engine) resolveRead(p *peer, r *proto.Record, read proto.Read) (pinned, *Buffer, Refusal) {
+	if r.Flags&proto.Offered == 0 {
+		region, refusal := e.Resolve(Key(read.Key), r.Value, read.Length, AllowRead)
+		if refusal != 0 || read.Length == 0 {
+			return nil, nil, refusal
+		}
+		return region, &region.buffer, 0
+	}
+	offer := p.offers.get(proto.Seq(read.Key))
+	if offer == nil || read.Length == 0 || !within(r.Value, read.Length, offer.buffer.Size) {
+		return nil, nil, 0
+	}
+	offer.request.offer = nil
+	e.trace(offer.request, StageMatched)
+	e.trace(offer.request, StageTransferring)
+	return offer, &offer.buffer, 0
+}
+
 // serveRead queues the answer to a peer's read of a region or of an offer.
 func (e *Engine) serveRead(p *peer, r *proto.Record) bool {
 	read, ok := proto.ParseRead(r.Payload)
 	if !ok {
 		return false
 	}
-	var source pinned
-	var buffer *Buffer
-	if r.Flags&proto.Offered != 0 {
-		offer := p.offers.get(proto.Seq(read.Key))
-		if offer == nil || read.Length == 0 || !within(r.Value, read.Length, offer.buffer.Size) {
+	source, buffer, refusal := e.resolveRead(p, r, read)
+	if source == nil {
+		if r.Flags&proto.Offered != 0 {
 			return false
 		}
-		offer.request.offer = nil
-		e.trace(offer.request, StageMatched)
-		e.trace(offer.request, StageTransferring)
-		offer.pins++
-		source, buffer = offer, &offer.buffer
-	} else {
-		region, refusal := e.Resolve(Key(read.Key), r.Value, read.Length, AllowRead)
-		if refusal != 0 || read.Length == 0 { // with no bytes to send, the verdict is the answer
-			e.control(p, proto.RecordRefuse, 0, r.Seq, read.Length, 1)[0] = byte(refusal)
-			return true
-		}
-		region.Pin()
-		source, buffer = region, &region.buffer
+		// With no bytes to send, the verdict is the answer.
+		e.control(p, proto.RecordRefuse, 0, r.Seq, read.Length, 1)[0] = byte(refusal)
+		return true
 	}
-	request := e.unheeded()
+	source.pin()
+	request := e.Unheeded()
 	request.Start()
 	op := e.newOutbound(request, p, &proto.Envelope{Seq: r.Seq, Flags: r.Flags & proto.Offered}, buffer)
 	op.source, op.sent, op.limit = source, int(r.Value), int(r.Value+read.Length)

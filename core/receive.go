@@ -1,6 +1,8 @@
 package core
 
 import (
+	"encoding/binary"
+
 	"github.com/xmpi-go/xmpi/internal/match"
 	"github.com/xmpi-go/xmpi/proto"
 )
@@ -48,6 +50,7 @@ type arrival struct {
 	proto.Envelope
 	peer   *peer
 	size   int
+	phase  int    // of an offer
 	header []byte // of an active message
 	data   []byte // its first bytes; maybe all, maybe none
 }
@@ -71,8 +74,10 @@ func wellFormed(r *proto.Record) bool {
 	if r.Flags&proto.Active != 0 {
 		data -= int(r.Tag)
 	}
-	return r.Tag >= 0 && data >= 0 && (r.Kind == proto.RecordMessage ||
-		r.Value >= uint64(data) && (r.Value <= maxUnsolicited || r.Flags&proto.Offered != 0 && r.Value <= maxMessage))
+	if r.Flags&proto.Offered != 0 {
+		return r.Tag >= 0 && data == proto.PhaseSize && r.Kind == proto.RecordBegin && r.Value <= maxMessage
+	}
+	return r.Tag >= 0 && data >= 0 && (r.Kind == proto.RecordMessage || r.Value >= uint64(data) && r.Value <= maxUnsolicited)
 }
 
 // begin takes the first record of the message that the peer sent next.
@@ -101,6 +106,9 @@ func (e *Engine) begin(p *peer, r *proto.Record) bool {
 	}
 	if a.size = len(a.data); r.Kind == proto.RecordBegin {
 		a.size = int(r.Value)
+	}
+	if a.offered() {
+		a.phase, a.data = int(binary.LittleEndian.Uint16(a.data)), nil
 	}
 	if active {
 		e.handle(&a)

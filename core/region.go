@@ -84,6 +84,7 @@ func (r *Region) Pin() { r.pins++ }
 // Unpin ends a Pin.
 func (r *Region) Unpin() { r.pins-- }
 
+func (r *Region) pin()          { r.Pin() }
 func (r *Region) unpin(*Engine) { r.Unpin() }
 
 // Done reports whether no transfer uses the region. After Deregister, wait for that before

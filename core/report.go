@@ -34,8 +34,8 @@ func (e *Engine) Thresholds(rank int) (string, error) {
 	}
 	var table strings.Builder
 	w := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "short\teager\tget\tquantum\tdepth\tcredit\n%d\t%d\t%d\t%d\t%d\t%d\n\n",
-		p.short, p.eager, p.get, e.pulls.quantum, e.pulls.depth, e.creditShare())
+	fmt.Fprintf(w, "short\teager\tget\tdraw\tquantum\tdepth\tcredit\n%d\t%d\t%s\t%s\t%d\t%d\t%d\n\n",
+		p.short, p.eager, bound(p.get), bound(p.draw), e.pulls.quantum, e.pulls.depth, e.creditShare())
 	fmt.Fprintln(w, "rail\tlink\tlatency\tMB/s\tframe\tused from\tin place from")
 	for _, r := range p.rails {
 		for _, l := range p.lanes {

@@ -109,8 +109,8 @@ func (e *Engine) Recycle(r *Request) {
 	}
 }
 
-// unheeded returns a request whose outcome nobody asks for.
-func (e *Engine) unheeded() *Request {
+// Unheeded returns a request whose outcome nobody asks for. It is recycled when it completes.
+func (e *Engine) Unheeded() *Request {
 	r := e.NewRequest()
 	r.then = (*recycler)(e)
 	return r

@@ -1,6 +1,10 @@
 package core
 
-import "github.com/xmpi-go/xmpi/proto"
+import (
+	"encoding/binary"
+
+	"github.com/xmpi-go/xmpi/proto"
+)
 
 // Internal is set in the contexts of the library's own traffic, and in none of the application's.
 const Internal uint64 = 1
@@ -18,7 +22,7 @@ const (
 const (
 	// sharedFraction: in a burst, a message waits in the outbox if this many fit in a frame.
 	// Larger ones queue, since together they may be worth a train on the bulk lane.
-	sharedFraction = 8
+	sharedFraction = 16
 	// maxUnpolled bounds the sends between polls, so that a rank that only sends still answers.
 	maxUnpolled = 256
 )
@@ -106,7 +110,7 @@ func (e *Engine) send(r *Request, to int, envelope *proto.Envelope, header []byt
 	envelope.Seq = p.nextSeq
 	p.nextSeq++
 
-	eager := buffer.Size <= p.eager && cost <= p.credit
+	eager := cost <= p.credit && (buffer.Size <= p.eagerInBurst || buffer.Size <= p.eager && p.epoch != e.epoch)
 	switch {
 	case eager && e.takesShort(p, size):
 		p.credit -= cost
@@ -145,7 +149,9 @@ func (e *Engine) offer(r *Request, p *peer, envelope *proto.Envelope, header []b
 	if buffer.Layout == nil && buffer.Size <= p.get {
 		envelope.Flags |= proto.Readable
 	}
-	copy(e.post(p, proto.BeginSize+len(header)).Begin(*envelope, buffer.Size, len(header)), header)
+	size := len(header) + proto.PhaseSize
+	payload := e.post(p, proto.BeginSize+size).Begin(*envelope, buffer.Size, size)
+	binary.LittleEndian.PutUint16(payload[copy(payload, header):], uint16(buffer.Phase()))
 	e.newOutbound(r, p, envelope, buffer).await()
 }
 

@@ -17,6 +17,7 @@ type Overrides struct {
 	Short      int // largest message that travels inside its envelope's record
 	Eager      int // largest message sent before it is matched
 	Get        int // largest rendezvous that the receiver reads; larger ones the sender puts
+	Draw       int // smallest read that comes by conduit
 	InPlace    int // smallest run of bytes sent with no staging copy
 	Bulk       int // smallest backlog that takes a rail's bulk lane
 	Quantum    int // bytes in one grant
@@ -31,14 +32,14 @@ const None = -1
 func ParseOverrides(list string) (Overrides, error) {
 	var o Overrides
 	fields := map[string]*int{
-		"short": &o.Short, "eager": &o.Eager, "get": &o.Get, "inplace": &o.InPlace, "bulk": &o.Bulk,
+		"short": &o.Short, "eager": &o.Eager, "get": &o.Get, "draw": &o.Draw, "inplace": &o.InPlace, "bulk": &o.Bulk,
 		"quantum": &o.Quantum, "depth": &o.Depth, "unexpected": &o.Unexpected,
 	}
 	for _, item := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' }) {
 		name, text, _ := strings.Cut(item, "=")
 		field := fields[name]
 		if field == nil {
-			return o, fmt.Errorf("threshold %q: want short, eager, get, inplace, bulk, quantum, depth or unexpected", name)
+			return o, fmt.Errorf("threshold %q: want short, eager, get, draw, inplace, bulk, quantum, depth or unexpected", name)
 		}
 		optional := field != &o.Quantum && field != &o.Depth
 		value, err := strconv.ParseUint(text, 10, 31)
@@ -79,8 +80,9 @@ func atLeast(override, suggested int) int {
 
 // thresholds choose the protocol for a message to one peer.
 type thresholds struct {
-	short, eager, get int
-	fullTrain         int // the backlog that a burst does not wait to add to
+	short, eager, get, draw int
+	eagerInBurst            int // a rendezvous costs a burst no round trip
+	fullTrain               int // the backlog that a burst does not wait to add to
 }
 
 func (e *Engine) thresholdsFor(p *peer) thresholds {
@@ -93,12 +95,21 @@ func (e *Engine) thresholdsFor(p *peer) thresholds {
 	if p.reliable() { // its trains are cheap, and the receiver should not wait for one
 		fullTrain = p.lanes[0].limits.TrainBytes / 2
 	}
+	// Reading needs nothing of the sender but an answer, and suits what one request covers.
+	get, draw := e.pulls.quantum, never
+	eager = min(max(eager, minEager), maxEager)
+	eagerInBurst := eager
+	if p.plumbing != nil { // a conduit saves two copies, which repays the round trip sooner
+		eager, eagerInBurst = max(eager/2, minEager), minEager
+		get, draw = never, atLeast(e.overrides.Draw, minEager)
+	}
 	return thresholds{
-		fullTrain: fullTrain,
-		short:     min(atMost(e.overrides.Short, fits), fits),
-		eager:     min(atMost(e.overrides.Eager, min(max(eager, minEager), maxEager)), maxUnsolicited),
-		// Reading needs nothing of the sender but an answer, and suits what one request covers.
-		get: atMost(e.overrides.Get, e.pulls.quantum),
+		fullTrain:    fullTrain,
+		short:        min(atMost(e.overrides.Short, fits), fits),
+		eager:        min(atMost(e.overrides.Eager, eager), maxUnsolicited),
+		eagerInBurst: min(atMost(e.overrides.Eager, eagerInBurst), maxUnsolicited),
+		get:          atMost(e.overrides.Get, get),
+		draw:         draw,
 	}
 }
 

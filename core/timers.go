@@ -56,6 +56,11 @@ func (e *Engine) signal(via *lane, frame []byte) {
 // wakeTime returns when a sleeper must make progress again, though nothing arrives.
 func (e *Engine) wakeTime() proto.Time {
 	at := min(e.deadline, e.pulls.overcommitAt)
+	for _, c := range e.flowing {
+		if c.intake.draws.Len() > 0 {
+			at = min(at, c.intake.dryAt)
+		}
+	}
 	if slices.ContainsFunc(e.active, func(p *peer) bool { return !p.reliable() }) {
 		at = min(at, e.now.Add(retryDelay))
 	}

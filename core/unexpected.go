@@ -10,6 +10,7 @@ type Message struct {
 	entry match.Entry[Message]
 	seq   proto.Seq
 	flags proto.RecordFlags
+	phase uint16
 	size  int
 	body  *body
 }
@@ -24,7 +25,7 @@ type body struct {
 // keep copies an arrival that nobody takes yet. The caller queues it.
 func (e *Engine) keep(a *arrival) *Message {
 	m := e.messages.Get()
-	m.seq, m.flags, m.size = a.Seq, a.Flags, a.size
+	m.seq, m.flags, m.size, m.phase = a.Seq, a.Flags, a.size, uint16(a.phase)
 	m.entry.SetKey(a.key())
 	eager := !a.offered() && a.size > 0
 	if eager || len(a.header) > 0 {
@@ -55,7 +56,7 @@ func (e *Engine) arrivalOf(m *Message) arrival {
 	key := m.entry.Key()
 	a := arrival{
 		Envelope: proto.Envelope{Context: key.Context(), Seq: m.seq, Tag: int32(key.Tag()), Flags: m.flags},
-		peer:     e.sender(m), size: m.size,
+		peer:     e.sender(m), size: m.size, phase: int(m.phase),
 	}
 	if m.body != nil {
 		a.header, a.data = m.body.header, m.body.data

@@ -67,6 +67,9 @@ func (e *Engine) poll(ctx context.Context, until Condition) {
 	if e.parked.Len() > 0 { // the caller may have held the lock since its last Wait
 		e.wakeParked()
 	}
+	if e.receiving+len(e.flowing)+len(e.active) == 0 { // else short waits could starve a long transfer
+		e.putOffTick()
+	}
 	for {
 		worked := e.progress()
 		if holds(until) || e.closed || e.callbacksDue() {
@@ -89,7 +92,7 @@ func (e *Engine) poll(ctx context.Context, until Condition) {
 		if ctx.Err() != nil {
 			return
 		}
-		if !worked && !aside {
+		if e.putOffTick(); !worked && !aside {
 			idleSince = min(idleSince, e.now)
 			e.idle(ctx, e.now.Sub(idleSince))
 		}

@@ -42,6 +42,11 @@ const (
 	RecordReply
 	// RecordRefuse denies Value bytes of ticket Seq, for the reason in the payload's one byte.
 	RecordRefuse
+	// RecordConduit asks for conduit number Seq to be dialled, and says that Value of its draws have
+	// been read. With Last it says that the conduit is closed.
+	RecordConduit
+	// RecordDraw is a RecordRead that is to be answered by conduit; the payload is a Draw.
+	RecordDraw
 )
 
 // RecordFlags modify a record.
@@ -54,7 +59,7 @@ const (
 	// Synchronous asks for a Last grant once the message is matched.
 	Synchronous
 	// Offered means that the message's bytes stay with the sender until it is matched. On a
-	// RecordRead it means that the key is the number of such a message.
+	// RecordRead or a RecordDraw it means that the key is the number of such a message.
 	Offered
 	// Readable lets the receiver of an offer fetch it with RecordRead in place of granting it.
 	Readable
@@ -72,6 +77,9 @@ const (
 	MessageSize = 20
 	BeginSize   = 28
 
+	// PhaseSize is what an offer has in place of the message's bytes: their offset in a page.
+	PhaseSize = 2
+
 	maxPayload = 1<<16 - 1
 )
 
@@ -80,6 +88,7 @@ var recordSizes = [256]uint8{
 	RecordData: ControlSize, RecordGrant: ControlSize, RecordCredit: ControlSize,
 	RecordWithdraw: ControlSize, RecordWithdrawn: ControlSize,
 	RecordRead: ControlSize, RecordReply: ControlSize, RecordRefuse: ControlSize,
+	RecordConduit: ControlSize, RecordDraw: ControlSize,
 }
 
 // Envelope names a message. Seq numbers the messages from one rank to another, whatever their
@@ -144,24 +153,4 @@ func Intact(records []byte) bool {
 		records = records[size:]
 	}
 	return true
-}
-
-// Read is the payload of a RecordRead.
-type Read struct{ Key, Length uint64 }
-
-// ReadSize is the length of an encoded Read.
-const ReadSize = 16
-
-// Put writes r into payload.
-func (r Read) Put(payload []byte) {
-	le.PutUint64(payload, r.Key)
-	le.PutUint64(payload[8:], r.Length)
-}
-
-// ParseRead decodes the payload of a RecordRead.
-func ParseRead(payload []byte) (Read, bool) {
-	if len(payload) != ReadSize {
-		return Read{}, false
-	}
-	return Read{le.Uint64(payload), le.Uint64(payload[8:])}, true
 }

@@ -97,7 +97,7 @@ func TestLayout(t *testing.T) {
 	copy(packer.Message(Envelope{Context: 2, Seq: 9, Tag: 10, Flags: Synchronous}, 2), "hi")
 	copy(packer.Message(Envelope{Context: 2, Seq: 10, Tag: 11}, 1), "!")
 	require.Equal(t, []byte{
-		1, 1, 3, 1, 5, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 6, 0, 0, 0, 7, 0, 0, 0, 8, 0, 0, 0,
+		Version, 1, 3, 1, 5, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 6, 0, 0, 0, 7, 0, 0, 0, 8, 0, 0, 0,
 		1, 2, 2, 0, 9, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 10, 0, 0, 0, 'h', 'i',
 		2, 0, 1, 0, 11, 0, 0, 0, '!',
 	}, packer.Frames())

@@ -72,6 +72,12 @@ func TestEveryKindOfFrame(t *testing.T) {
 	p.Control(proto.RecordRefuse, 0, 8, 80, 1)[0] = 3
 	controls := frame(proto.FrameData, p.Frames()...)
 
+	p.Reset(make([]byte, 500), 500, 0)
+	p.Begin(proto.Envelope{Seq: 1, Flags: proto.Offered}, 99, proto.PhaseSize)[0] = 16
+	p.Control(proto.RecordConduit, 0, 2, 3, 0)
+	proto.Draw{Read: proto.Read{Length: 99}, Conduit: 2, Ordinal: 3}.Put(p.Control(proto.RecordDraw, 0, 4, 0, proto.DrawSize))
+	drawing := frame(proto.FrameData, p.Frames()...)
+
 	request := frame(proto.FrameRequest, make([]byte, proto.RequestSize)...)
 	(&proto.Request{Fences: 4}).Put(request[proto.HeaderSize:])
 	request, _ = (&proto.Step{Code: proto.StepPut, Length: 3, Offset: 16}).Append(request)
@@ -85,6 +91,8 @@ func TestEveryKindOfFrame(t *testing.T) {
 			"record.size": "1099511627776", "record.header": "48", "record.payload": "6869,50", "padding": "0000"}},
 		{controls, packet{"kind": "1", "record.kind": "4,5,6,7,8,9,10,11", "record.seq": "1,2,3,4,5,6,7,8", "record.tag": "9",
 			"record.value": "10,20,30,40,50,60,70,80", "record.payload": "dd,ee", "record.read_length": "77", "record.refusal": "3"}},
+		{drawing, packet{"kind": "1", "record.kind": "3,12,13", "record.seq": "1,2,4", "record.tag": "0", "record.size": "99",
+			"record.phase": "16", "record.value": "3,0", "record.read_length": "99", "record.conduit": "2", "record.ordinal": "3"}},
 		{frame(proto.FrameAck, 6, 0, 0, 0, 0, 0, 0, 0), packet{"kind": "2", "bitmap": "0600000000000000"}},
 		{frame(proto.FrameSteer, 3, 0, 1, 1), packet{"kind": "3", "steer.argument": "257"}},
 		{request, packet{"kind": "4", "reply_to": "6", "request.fences": "4", "step.code": "1,9", "step.offset": "16,24"}},
@@ -108,6 +116,7 @@ func TestEveryKindOfFrame(t *testing.T) {
 	require.NoError(t, w.Flush())
 	assert.Equal(t, want, dissect(t, file.Name(), `_ws.expert.message xmpi.kind xmpi.padding xmpi.bitmap xmpi.steer.argument
 		xmpi.record.kind xmpi.record.seq xmpi.record.tag xmpi.record.size xmpi.record.value xmpi.record.header xmpi.record.payload
+		xmpi.record.phase xmpi.record.conduit xmpi.record.ordinal
 		xmpi.record.read_length xmpi.record.refusal xmpi.reply_to xmpi.request.fences xmpi.step.code xmpi.step.offset`))
 }
 

@@ -3,15 +3,15 @@
 local xmpi = Proto("xmpi", "xmpi: MPI over Ethernet")
 xmpi.prefs.encrypted = Pref.bool("Frames are encrypted", false, "The job ran with --encrypt")
 
-local VERSION, HEADER, CHECKSUM = 1, 28, 4
+local VERSION, HEADER, CHECKSUM = 2, 28, 4
 local DATA, ACK, STEER, REQUEST, REPLY = 1, 2, 3, 4, 5
-local MESSAGE, NEXT, BEGIN, WITHDRAW, READ, REFUSE = 1, 2, 3, 7, 9, 11
-local ACTIVE = 1
+local MESSAGE, NEXT, BEGIN, WITHDRAW, READ, REFUSE, DRAW = 1, 2, 3, 7, 9, 11, 13
+local ACTIVE, OFFERED = 1, 4
 local COMPARE_AND_SWAP = 9
 
 local frame_kinds = { "Data", "Ack", "Steer", "Request", "Reply" }
-local record_kinds = { "Message", "Next", "Begin", "Data", "Grant", "Credit", "Withdraw", "Withdrawn", "Read", "Reply", "Refuse" }
-local record_sizes = { 20, 8, 28, 16, 16, 16, 16, 16, 16, 16, 16 }
+local record_kinds = { "Message", "Next", "Begin", "Data", "Grant", "Credit", "Withdraw", "Withdrawn", "Read", "Reply", "Refuse", "Conduit", "Draw" }
+local record_sizes = { 20, 8, 28, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16 }
 local steer_steps = { [0] = "None", "Ask", "Probe", "Use" }
 local step_codes = { "Put", "Get", "Read", "Add", "And", "Or", "Xor", "Swap", "CompareAndSwap", "Lock" }
 
@@ -52,6 +52,9 @@ field("bytes", "record.header", "Handler's header")
 field("bytes", "record.payload", "Payload")
 field("uint64", "record.read_key", "Region or offer", base.HEX)
 field("uint64", "record.read_length", "Bytes to read")
+field("uint32", "record.conduit", "Conduit")
+field("uint32", "record.ordinal", "Draw's number")
+field("uint16", "record.phase", "Offset in a page")
 field("uint8", "record.refusal", "Refusal")
 
 field("uint16", "steer.step", "Step", base.DEC, steer_steps)
@@ -143,11 +146,15 @@ local function records(tree, tvb, at, stop)
 			local tag = envelope(record, tvb, at, kind, last)
 			local header = bit.band(tvb(at + 1, 1):uint(), ACTIVE) * tag
 			if header > length then return nil end
-			lay(record, tvb, payload, "record.header", header, "record.payload", length - header)
+			local offered = bit.band(tvb(at + 1, 1):uint(), OFFERED) ~= 0
+			if offered and length - header ~= 2 then return nil end
+			lay(record, tvb, payload, "record.header", header, offered and "record.phase" or "record.payload", length - header)
 		else
 			lay(record, tvb, at + 4, "record.seq", 4, "record.value", 8)
 			if kind == READ and length == 16 then
 				lay(record, tvb, payload, "record.read_key", 8, "record.read_length", 8)
+			elseif kind == DRAW and length == 24 then
+				lay(record, tvb, payload, "record.read_key", 8, "record.read_length", 8, "record.conduit", 4, "record.ordinal", 4)
 			elseif kind == WITHDRAW and length == 4 then
 				lay(record, tvb, payload, "record.tag", 4)
 			elseif kind == REFUSE and length == 1 then

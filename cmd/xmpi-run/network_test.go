@@ -74,6 +74,27 @@ func TestFirewall(t *testing.T) {
 	c.ring("--ports 6000-6002").ends(125, "host1 (10.77.0.2) got no answer from host0 (10.77.0.1, UDP port 6000)")
 }
 
+func TestLongMessagesTakeTCPWhereTheyMay(t *testing.T) {
+	t.Parallel()
+	for name, config := range map[string]lab.Config{"pair": {}, "IPv6 switch": {IPv6: true, Switch: true}} {
+		t.Run(name, func(t *testing.T) {
+			c := pair(t, config)
+			byConduit := func(options string) []string {
+				return c.xmpiRun("ann", fmt.Sprintf("-H localhost,[%s]:1 --ports 5000-5002 %s", c.Hosts[1].Addrs[0], options), rank, "long").ends(0).lines()
+			}
+			require.Equal(t, []string{"true", "true"}, byConduit(""))
+			require.Equal(t, []string{"false", "false"}, byConduit("--encrypt"))
+			require.Equal(t, []string{"false", "false"}, byConduit("--link udp"))
+			// Nothing gets through, nothing is let in, and only the greeting gets through.
+			for _, rule := range []string{"drop", "reject with tcp reset", "meta length > 200 drop"} {
+				c.shell(1, fmt.Sprintf(`nft 'flush ruleset; add table inet wall; add chain inet wall i { type filter hook input priority 0; };
+				add rule inet wall i tcp dport 5000-5002 %s'`, rule))
+				require.Equal(t, []string{"false", "true"}, byConduit(""), rule)
+			}
+		})
+	}
+}
+
 func TestOneBrokenPair(t *testing.T) {
 	slow(t)
 	c := newCluster(t, lab.Config{Hosts: 3})

@@ -36,7 +36,7 @@ func (a *Agent) openDevice(device Device) (Links, []*os.File, error) {
 		rpc.CloseAll(shared)
 		return Links{}, nil, err
 	}
-	return Links{Rails: set.rails}, append(set.files, shared...), nil
+	return Links{Rails: set.rails, Conduits: a.wantsXDP()}, append(set.files, shared...), nil
 }
 
 func (n *network) shareDevice(device Device) ([]*os.File, error) {

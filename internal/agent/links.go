@@ -104,7 +104,7 @@ func (a *Agent) open(rank int, main bool, device Device) (Links, []*os.File, err
 	if n.segment != nil {
 		shared, err = rpc.Copies(n.segment.Files()...)
 	}
-	return Links{Rails: set.rails, Crowded: n.crowded}, append(set.files, shared...), err
+	return Links{Rails: set.rails, Conduits: a.wantsXDP(), Crowded: n.crowded}, append(set.files, shared...), err
 }
 
 // crowded reports whether this host's ranks outnumber the cores that they may use between them.

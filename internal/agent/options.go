@@ -16,7 +16,7 @@ import (
 
 // The values of Options.Link.
 const (
-	LinkAuto = "auto" // shm within a host; xdp and udp between hosts, or udp alone if need be
+	LinkAuto = "auto" // shm within a host; xdp, udp and tcp between hosts, or no xdp if need be
 	LinkXDP  = "xdp"  // as auto, but a rank that cannot have AF_XDP fails the job
 	LinkUDP  = "udp"  // udp only, within a host too
 	LinkSHM  = "shm"  // shm only, which takes a job on one host
@@ -39,7 +39,7 @@ func (o *Options) Register(flags *flag.FlagSet) {
 	flags.Func("xdp-mode", "attach the XDP program in this `MODE`: auto, native or generic", OneOf(&o.XDPMode, "auto", "native", "generic"))
 	flags.StringVar((*string)(&o.Interfaces), "iface", "", "use only the interfaces in this `LIST` of names and subnets")
 	flags.BoolVar(&o.Encrypt, "encrypt", false, "encrypt and authenticate every frame between hosts")
-	flags.Func("ports", "use only the UDP ports in the range `FIRST-LAST`", func(text string) error {
+	flags.Func("ports", "listen only on the ports in the range `FIRST-LAST`", func(text string) error {
 		o.Ports = text
 		return new(ports.Range).UnmarshalText([]byte(text))
 	})

@@ -74,8 +74,9 @@ type Cluster struct {
 // Links describes the files that come with it: those of each rail in turn, and then those of the
 // host's shared memory, if any.
 type Links struct {
-	Rails   []Rail
-	Crowded bool
+	Rails    []Rail
+	Conduits bool // long transfers may go by TCP
+	Crowded  bool
 }
 
 // Rail is a rank's sockets on one network.

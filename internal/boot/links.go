@@ -11,6 +11,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/agent"
 	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/internal/link/shm"
+	"github.com/xmpi-go/xmpi/internal/link/tcp"
 	"github.com/xmpi-go/xmpi/internal/link/udp"
 	"github.com/xmpi-go/xmpi/internal/link/xdp"
 	"github.com/xmpi-go/xmpi/internal/rpc"
@@ -75,16 +76,23 @@ func (j *Job) open(id link.Identity, neighbours []int, cards cardSource) (crowde
 		return false, nil, nil, cmp.Or(err, lost)
 	}
 	own = card{}
+	var plumber *tcp.Link
 	for _, rail := range granted.Rails {
 		opened, err := openRail(id, rail, files[:rail.Files], cards, own)
 		if files = files[rail.Files:]; err != nil {
 			rpc.CloseAll(files)
 			return false, nil, nil, errors.Join(err, closeLinks(links))
 		}
+		if granted.Conduits && len(granted.Rails) == 1 && !j.Encrypted() {
+			plumber = openPlumber(id, rail, opened[len(opened)-1].(*udp.Link), cards, own)
+		}
 		j.tap(opened)
 		links = append(links, opened...)
 	}
 	j.seal(id, links)
+	if plumber != nil {
+		links = append(links, plumber)
+	}
 	if len(files) > 0 {
 		shared, err := shm.Open(files, id, neighbours)
 		if err != nil {
@@ -114,6 +122,16 @@ func openRail(id link.Identity, rail agent.Rail, files []*os.File, cards cardSou
 	}
 	own[bulkName] = bulk.Address()
 	return append(links, bulk), nil
+}
+
+// openPlumber returns nil if the port is taken. Peers then send everything as datagrams.
+func openPlumber(id link.Identity, rail agent.Rail, bulk *udp.Link, cards cardSource, own card) *tcp.Link {
+	name := numbered("tcp", rail.Number)
+	plumber, err := tcp.Open(tcp.Config{Identity: id, Rail: rail.Number, Local: bulk.Local(), MTU: rail.MTU, Directory: cards.directory(name)})
+	if err == nil {
+		own[name] = plumber.Address()
+	}
+	return plumber
 }
 
 // closeLinks goes backwards, because a udp link reads memory of the xdp link before it.

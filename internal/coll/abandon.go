@@ -82,16 +82,11 @@ func (s *Schedule) excuse(step *step) {
 		return
 	}
 	e := s.place.Engine
-	r := e.NewRequest()
+	r := e.Unheeded()
 	if step.kind == sending {
 		s.explain(step)
 		e.Send(r, int(step.peer), s.context, s.tag, spoiled, core.Standard)
 	} else {
 		e.Recv(r, int(step.peer), s.context, s.tag, Buffer{})
 	}
-	e.Then(r, (*recycler)(s.place))
 }
-
-type recycler Place
-
-func (p *recycler) Continue(r *core.Request) { p.Engine.Recycle(r) }

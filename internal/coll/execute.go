@@ -55,7 +55,7 @@ func (s *Schedule) run(ctx context.Context) error {
 			s.fail(err)
 		}
 	}
-	e.Flush()
+	e.Return()
 	return s.err
 }
 

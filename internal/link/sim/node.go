@@ -13,29 +13,30 @@ type Node struct {
 	link.Identity
 	Network *Network
 
-	links  []*Link
-	resume func() (struct{}, bool)
-	pause  func(struct{}) bool
-	turn   uint64 // counts pauses, so that the alarm of an earlier one is ignored
-	asleep bool   // in Sleep, which an arrival ends
-	woken  bool
-	stop   func()
-	dead   bool
+	links   []*Link
+	plumber *plumber
+	resume  func() (struct{}, bool)
+	pause   func(struct{}) bool
+	turn    uint64 // counts pauses, so that the alarm of an earlier one is ignored
+	asleep  bool   // in Sleep, which an arrival ends
+	woken   bool
+	stop    func()
+	dead    bool
 }
 
 func newNode(n *Network, key proto.JobKey, rank int) *Node {
 	node := &Node{Identity: link.Identity{Key: key, Rank: rank, Size: n.Ranks}, Network: n}
-	node.links = newLinks(node)
+	node.links, node.plumber = newLinks(node), newPlumber(node)
 	return node
 }
 
 // Links returns the node's links.
 func (n *Node) Links() []link.Link {
-	links := make([]link.Link, len(n.links))
-	for i, l := range n.links {
-		links[i] = l
+	var links []link.Link
+	for _, l := range n.links {
+		links = append(links, l)
 	}
-	return links
+	return append(links, n.plumber)
 }
 
 func (n *Node) start(program func()) {

@@ -6,6 +6,8 @@ package udp
 import (
 	"errors"
 	"fmt"
+	"net"
+	"net/netip"
 	"os"
 	"sync/atomic"
 	"time"
@@ -84,6 +86,15 @@ func (l *Link) configure() (err error) {
 // Address returns what peers need from their Directory to reach this link.
 func (l *Link) Address() []byte { return l.address.encode() }
 
+// Local returns the address of the link's socket.
+func (l *Link) Local() netip.AddrPort {
+	local := l.address.socket
+	if scope, err := net.InterfaceByIndex(int(l.zone)); err == nil {
+		local = netip.AddrPortFrom(local.Addr().WithZone(scope.Name), local.Port())
+	}
+	return local
+}
+
 // Traits implements link.Link.
 func (l *Link) Traits() link.Traits {
 	mode := "offloaded"
@@ -96,7 +107,7 @@ func (l *Link) Traits() link.Traits {
 		Lane:        proto.BulkLane(l.config.Rail),
 		Capacity:    l.address.capacity,
 		InPlaceFrom: 32 << 10,
-		Costs:       link.Costs{Latency: 4500 * time.Nanosecond, PerFrame: 15 * time.Nanosecond, Bandwidth: 7500},
+		Costs:       link.Costs{Latency: 5800 * time.Nanosecond, PerFrame: 15 * time.Nanosecond, Bandwidth: 7500},
 	}
 }
 

@@ -30,7 +30,7 @@ func Listen(local netip.AddrPort) (*os.File, error) {
 }
 
 func listen(local netip.AddrPort) (*os.File, error) {
-	family, name, err := sockaddr(local)
+	family, name, err := Sockaddr(local)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,8 @@ func listen(local netip.AddrPort) (*os.File, error) {
 	return socket, nil
 }
 
-func sockaddr(local netip.AddrPort) (family int, name unix.Sockaddr, err error) {
+// Sockaddr returns the kernel's form of a specific address.
+func Sockaddr(local netip.AddrPort) (family int, name unix.Sockaddr, err error) {
 	ip, port := local.Addr().Unmap(), int(local.Port())
 	switch {
 	case !ip.IsValid() || ip.IsUnspecified():

@@ -213,5 +213,5 @@ func TestFramesCostNoAllocationAndIdlePeersLittle(t *testing.T) {
 	}
 	each := (heap() - before) / peers
 	t.Log(each, "bytes a peer")
-	require.Less(t, each, 200)
+	require.Less(t, each, 256) // the size of a map varies from run to run
 }

@@ -9,12 +9,14 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/xmpi-go/xmpi"
+	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/internal/process"
 )
 
@@ -40,6 +42,8 @@ func main() {
 			_, _ = os.Stdin.Read(make([]byte, 1))
 		}
 		check(world.Barrier(ctx))
+	case mode == "long":
+		long(world)
 	case mode == "barrier":
 		check(world.Barrier(ctx))
 	case mode == "size":
@@ -76,11 +80,10 @@ func main() {
 	check(xmpi.Finalize())
 }
 
-// ring passes small and large messages round, and prints the rank's host, user and links.
-func ring(world *xmpi.Comm) {
+func passRound(world *xmpi.Comm, lengths ...int) {
 	rank, size := world.Rank(), world.Size()
 	previous := (rank + size - 1) % size
-	for _, length := range []int{8, 1400, 5000, 300_000} {
+	for _, length := range lengths {
 		got := make([]byte, length)
 		_, err := xmpi.Sendrecv(ctx, world, bytes.Repeat([]byte{byte(rank + 1)}, length), (rank+1)%size, 0, got, previous, 0)
 		check(err)
@@ -88,15 +91,33 @@ func ring(world *xmpi.Comm) {
 			check(errors.New("wrong data"))
 		}
 	}
+}
+
+// long passes long messages round, and prints whether any came by conduit.
+func long(world *xmpi.Comm) {
+	const count, length = 12, 1 << 20
+	passRound(world, slices.Repeat([]int{length}, count)...)
+	self, err := process.Join()
+	check(err)
+	self.Engine.Lock()
+	defer self.Engine.Unlock()
+	fmt.Println(slices.ContainsFunc(self.Engine.Reports(), func(r link.Report) bool { return r.Name == "tcp" && r.BytesReceived > length }))
+}
+
+// ring passes small and large messages round, and prints the rank's host, user and links for frames.
+func ring(world *xmpi.Comm) {
+	passRound(world, 8, 1400, 5000, 300_000)
 	self, err := process.Join()
 	check(err)
 	var links []string
 	for _, l := range self.Job.Links {
-		links = append(links, l.Traits().Name)
+		if _, conduits := l.(link.Plumber); !conduits {
+			links = append(links, l.Traits().Name)
+		}
 	}
 	host, err := os.Hostname()
 	check(err)
-	fmt.Printf("%d %s uid=%d %s\n", rank, host, os.Getuid(), strings.Join(links, "+"))
+	fmt.Printf("%d %s uid=%d %s\n", world.Rank(), host, os.Getuid(), strings.Join(links, "+"))
 }
 
 // device opens a second set of links, and prints those that reach the other of two ranks.

@@ -1,0 +1,147 @@
+package tcp
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"net/netip"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/udp"
+	"github.com/xmpi-go/xmpi/proto"
+)
+
+const (
+	backlog = 128
+	// greetingSeconds is how long the kernel keeps back a connection that has said nothing.
+	greetingSeconds = 60
+	// headers is what IPv6 and TCP take of the MTU. IPv4 takes 20 bytes less.
+	headers = 60
+)
+
+// A greeting is the first bytes of a conduit: a header from the writer to the reader, with the
+// conduit's number for its sequence number.
+func (l *Link) greeting(from, to int, number uint32) (greeting [proto.HeaderSize]byte) {
+	h := proto.Header{Kind: proto.FrameData, Key: l.config.Identity.Key, Source: uint32(from), Destination: uint32(to), Seq: proto.Seq(number)}
+	h.Put(greeting[:])
+	return greeting
+}
+
+type arrival struct {
+	number  uint32
+	conduit *conduit
+}
+
+// socket returns one that is bound to the link's address. Those that it accepts inherit its options.
+func (l *Link) socket(port uint16) (int, error) {
+	family, name, err := udp.Sockaddr(netip.AddrPortFrom(l.config.Local.Addr(), port))
+	if err != nil {
+		return -1, err
+	}
+	fd, err := unix.Socket(family, unix.SOCK_STREAM|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, 0)
+	if err != nil {
+		return -1, err
+	}
+	segment := l.config.MTU - headers
+	if family == unix.AF_INET {
+		segment += 20
+	}
+	err = cmp.Or(
+		unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1),
+		unix.SetsockoptLinger(fd, unix.SOL_SOCKET, unix.SO_LINGER, &unix.Linger{Onoff: 1}), // a close resets
+		unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_NODELAY, 1),
+		unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_MAXSEG, min(segment, math.MaxInt16)),
+		unix.Bind(fd, name))
+	if err != nil {
+		return -1, errors.Join(err, unix.Close(fd))
+	}
+	// BBR paces by timers, which at a round trip of microseconds halves the rate. Receivers pace
+	// conduits already. Any other choice of the host's stays.
+	if name, _ := unix.GetsockoptString(fd, unix.IPPROTO_TCP, unix.TCP_CONGESTION); strings.HasPrefix(name, "bbr") {
+		_ = unix.SetsockoptString(fd, unix.IPPROTO_TCP, unix.TCP_CONGESTION, "reno") // the one that is always allowed
+	}
+	return fd, nil
+}
+
+func (l *Link) listen() (int, error) {
+	fd, err := l.socket(l.config.Local.Port())
+	if err != nil {
+		return -1, err
+	}
+	if err := cmp.Or(unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_DEFER_ACCEPT, greetingSeconds), unix.Listen(fd, backlog)); err != nil {
+		return -1, errors.Join(err, unix.Close(fd))
+	}
+	return fd, nil
+}
+
+// Dial implements link.Plumber.
+func (l *Link) Dial(peer int, number uint32) link.Conduit {
+	remote, ok := l.addressOf(peer)
+	_, name, err := udp.Sockaddr(remote)
+	if !ok || err != nil {
+		return nil
+	}
+	if l.splicer == nil {
+		if l.splicer, err = newSplicer(); err != nil {
+			return nil
+		}
+	}
+	fd, err := l.socket(0)
+	if err != nil {
+		return nil
+	}
+	c := l.adopt(fd, unix.EPOLLOUT)
+	if c == nil {
+		return nil
+	}
+	if err := unix.Connect(fd, name); err != nil && !errors.Is(err, unix.EINPROGRESS) {
+		c.Close()
+		return nil
+	}
+	greeting := l.greeting(l.config.Identity.Rank, peer, number)
+	c.greeting, c.doubtful = greeting[:], true
+	return c
+}
+
+// Accept implements link.Plumber.
+func (l *Link) Accept(peer int, number uint32) link.Conduit {
+	for range backlog {
+		fd, _, err := unix.Accept4(l.listener, unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK)
+		if err != nil {
+			break
+		}
+		if c := l.adopt(fd, unix.EPOLLIN); c != nil {
+			l.admit(c)
+		}
+	}
+	a, found := l.arrived[peer]
+	if !found || a.number != number {
+		return nil
+	}
+	delete(l.arrived, peer)
+	return a.conduit
+}
+
+// admit keeps a connection for Accept if it is a peer's latest.
+func (l *Link) admit(c *conduit) {
+	var heard [proto.HeaderSize]byte
+	var h proto.Header
+	n, _ := c.Read(heard[:])
+	id := l.config.Identity
+	if !h.Parse(heard[:n]) || h.Source >= uint32(id.Size) || heard != l.greeting(int(h.Source), id.Rank, uint32(h.Seq)) {
+		l.stats.Dropped++
+		c.Close()
+		return
+	}
+	latest, other := arrival{uint32(h.Seq), c}, l.arrived[int(h.Source)]
+	if other.conduit != nil {
+		if other.number > latest.number {
+			latest, other = other, latest
+		}
+		other.conduit.Close()
+	}
+	l.arrived[int(h.Source)] = latest
+}
