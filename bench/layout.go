@@ -62,14 +62,15 @@ func cross(cases string, sizes ...int) (points []point) {
 }
 
 func collectives(sizes ...int) []point {
-	return append(cross("barrier", 0), cross("bcast gather scatter allgather alltoall reduce allreduce reduce_scatter scan exscan", sizes...)...)
+	return append(cross("barrier", 0), cross(`bcast gather gatherv scatter scatterv allgather allgatherv alltoall alltoallv
+		neighbor_alltoall reduce allreduce reduce_scatter scan exscan`, sizes...)...)
 }
 
 func layouts() []layout {
 	const messages = "pingpong stream bistream"
 	everything := slices.Concat(
 		cross(messages, allSizes()...),
-		cross("anysource unposted put get fence", 8, 1<<10, 64<<10, 1<<20),
+		cross("anysource unposted put get fence accumulate accumulate_int", 8, 1<<10, 64<<10, 1<<20),
 		cross("vector", 256, 4<<10, 64<<10, 1<<20),
 		cross("backlog fetch_add fetch_add_busy tail", 8),
 		collectives(8, 1<<10, 32<<10, 1<<20),

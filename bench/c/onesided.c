@@ -90,6 +90,27 @@ static double fence(int bytes, int iterations) {
     return elapsed;
 }
 
+/* ACCUMULATE defines a case that adds ones to the last rank's part. */
+#define ACCUMULATE(name, type, datatype)                                                          \
+    static void name##_once(int bytes, int i) {                                                   \
+        (void)i;                                                                                  \
+        MPI_Accumulate(in, bytes / 8, datatype, last, 0, bytes / 8, datatype, MPI_SUM, window);   \
+        MPI_Win_flush(last, window);                                                              \
+    }                                                                                             \
+    static double name(int bytes, int iterations) {                                               \
+        for (int k = 0; k < bytes / 8; k++) ((type *)in)[k] = 1;                                  \
+        fill_window(NULL, bytes);                                                                 \
+        double elapsed = locked(name##_once, bytes, iterations);                                  \
+        MPI_Barrier(WORLD);                                                                       \
+        MPI_Win_lock(MPI_LOCK_SHARED, rank, 0, window);                                           \
+        for (int k = 0; k < bytes / 8 && rank == last; k++) require(((type *)part)[k] == iterations); \
+        MPI_Win_unlock(rank, window);                                                             \
+        return elapsed;                                                                           \
+    }
+
+ACCUMULATE(accumulate, double, MPI_DOUBLE)
+ACCUMULATE(accumulate_int, int64_t, MPI_INT64_T)
+
 static void compute_until_stopped(void) {
     MPI_Request stop;
     int stopped;
@@ -114,5 +135,6 @@ static double fetch_add(int bytes, int iterations) { return add(0, bytes, iterat
 static double fetch_add_busy(int bytes, int iterations) { return add(1, bytes, iterations); }
 
 const struct bench_case onesided_cases[] = {
-    {"put", put}, {"get", get}, {"fence", fence}, {"fetch_add", fetch_add}, {"fetch_add_busy", fetch_add_busy}, {NULL, NULL},
+    {"put", put}, {"get", get}, {"fence", fence}, {"fetch_add", fetch_add}, {"fetch_add_busy", fetch_add_busy},
+    {"accumulate", accumulate}, {"accumulate_int", accumulate_int}, {NULL, NULL},
 };

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"time"
 
 	"github.com/xmpi-go/xmpi"
@@ -12,6 +13,8 @@ type blocks struct {
 	world          *xmpi.Comm
 	n, rank, ranks int
 	data, result   []float64
+	datas, results []xmpi.Buffer // their blocks, for the v forms
+	line           *xmpi.Comm    // a one-dimensional grid, not periodic
 }
 
 // summed returns element k summed over the first ranks.
@@ -43,6 +46,22 @@ func init() {
 	registerBlocks("allgather", func(c *blocks) error { return xmpi.Allgather(ctx, c.world, c.data[:c.n], c.result) },
 		func(c *blocks, k int) (int, int) { return c.n * c.ranks, k%c.n + k/c.n })
 
+	registerBlocks("gatherv", func(c *blocks) error { return c.world.Gatherv(c.datas[0], c.results, 0).Run(ctx) },
+		func(c *blocks, k int) (int, int) { return only(c.rank == 0, c.n*c.ranks), k%c.n + k/c.n })
+
+	registerBlocks("scatterv", func(c *blocks) error { return c.world.Scatterv(c.datas, c.results[0], 0).Run(ctx) },
+		func(c *blocks, k int) (int, int) { return c.n, c.rank*c.n + k })
+
+	registerBlocks("allgatherv", func(c *blocks) error { return c.world.Allgatherv(c.datas[0], c.results).Run(ctx) },
+		func(c *blocks, k int) (int, int) { return c.n * c.ranks, k%c.n + k/c.n })
+
+	registerBlocks("alltoallv", func(c *blocks) error { return c.world.Alltoallv(c.datas, c.results).Run(ctx) },
+		func(c *blocks, k int) (int, int) { return c.n * c.ranks, c.rank*c.n + k%c.n + k/c.n })
+
+	registerBlocks("neighbor_alltoall", func(c *blocks) error {
+		return c.line.NeighborAlltoall(xmpi.Slice(c.data[:2*c.n]), xmpi.Slice(c.result[:2*c.n])).Run(ctx)
+	}, func(c *blocks, k int) (int, int) { return only(c.rank != 0, c.n), c.n + k + c.rank - 1 })
+
 	registerBlocks("reduce", func(c *blocks) error { return xmpi.Reduce(ctx, c.world, c.data[:c.n], c.result[:c.n], xmpi.Sum, 0) },
 		func(c *blocks, k int) (int, int) { return only(c.rank == 0, c.n), summed(k, c.ranks) })
 
@@ -62,6 +81,9 @@ func registerBlocks(name string, run func(*blocks) error, want func(c *blocks, k
 		c := &blocks{world: b.world, n: max(bytes/8, 1), rank: b.rank, ranks: b.world.Size()}
 		limit(name, bytes, arena/c.ranks)
 		c.data, c.result = b.numbers(c.n * c.ranks)
+		counts := slices.Repeat([]int{c.n}, c.ranks)
+		c.datas, c.results = xmpi.Blocks(c.data, counts), xmpi.Blocks(c.result, counts)
+		c.line = must(b.world.NewCart([]int{c.ranks}, []bool{false}))
 		b.barrier()
 		start := time.Now()
 		for range iterations {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"time"
 
 	"github.com/xmpi-go/xmpi"
@@ -10,6 +11,8 @@ func init() {
 	register("put", put)
 	register("get", get)
 	register("fence", fence)
+	register("accumulate", accumulate[float64])
+	register("accumulate_int", accumulate[int64])
 	register("fetch_add", fetchAdd)
 	register("fetch_add_busy", fetchAddBusy)
 }
@@ -100,6 +103,26 @@ func fence(b *bench, bytes, iterations int) time.Duration {
 	}
 	elapsed := time.Since(start)
 	b.requireWindowPattern(bytes, "fence")
+	return elapsed
+}
+
+// accumulate adds ones to the last rank's part.
+func accumulate[T float64 | int64](b *bench, bytes, iterations int) time.Duration {
+	values := slices.Repeat([]T{1}, bytes/8)
+	b.resetWindow(bytes, false)
+	elapsed := b.locked(func() {
+		ones := xmpi.Slice(values)
+		for range iterations {
+			check(window.Accumulate(ones, xmpi.At(b.last, 0), xmpi.Sum))
+			check(window.Flush(ctx, b.last))
+		}
+	})
+	if b.barrier(); b.rank == b.last {
+		check(window.Lock(ctx, xmpi.LockShared, b.rank, 0))
+		must(xmpi.Copy(xmpi.Slice(values), xmpi.Slice(window.Memory()[:8*len(values)])))
+		check(window.Unlock(ctx, b.rank))
+		b.require(!slices.ContainsFunc(values, func(sum T) bool { return sum != T(iterations) }), "accumulate")
+	}
 	return elapsed
 }
 

@@ -2,6 +2,7 @@ package reduce
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"github.com/xmpi-go/xmpi/internal/datatype"
 )
@@ -23,6 +24,10 @@ func (k *Kernel) ApplyAtomic(target, operand, old []byte) bool {
 	if !k.Atomic(target) {
 		return false
 	}
+	if old == nil && k.op == Sum && k.size >= 4 && isInteger(k.kind) {
+		addAll(target, operand, k.size)
+		return true
+	}
 	for at := 0; at < len(target); at += k.size {
 		var value uint64
 		if k.op != NoOp {
@@ -36,6 +41,21 @@ func (k *Kernel) ApplyAtomic(target, operand, old []byte) bool {
 	return true
 }
 
+// addAll is the commonest long update, in a loop that does nothing else.
+func addAll(target, operand []byte, size int) {
+	if size == 8 {
+		sums, terms := view[atomic.Uint64](target), view[uint64](operand)
+		for i := range sums {
+			sums[i].Add(terms[i])
+		}
+		return
+	}
+	sums, terms := view[atomic.Uint32](target), view[uint32](operand)
+	for i := range sums {
+		sums[i].Add(terms[i])
+	}
+}
+
 func (k *Kernel) update(w word, operand uint64) (former uint64) {
 	switch {
 	case k.op == NoOp:
@@ -45,7 +65,7 @@ func (k *Kernel) update(w word, operand uint64) (former uint64) {
 	}
 	for {
 		former = w.load()
-		if w.compareAndSwap(former, k.combine(former, operand)) {
+		if next := k.combine(former, operand); next == former || w.compareAndSwap(former, next) {
 			return former
 		}
 	}
