@@ -12,9 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/xmpi-go/xmpi/bpf"
-	"github.com/xmpi-go/xmpi/internal/lab"
-	"github.com/xmpi-go/xmpi/internal/lab/labtest"
-	"github.com/xmpi-go/xmpi/xsk"
+	"github.com/xmpi-go/xmpi/internal/bpftest"
 )
 
 const (
@@ -29,21 +27,9 @@ var (
 
 // load steers port 100 of local to queue 0, where Program.Run delivers, and port 200 to queue 1.
 func load(t *testing.T, local netip.Addr) *bpf.Steering {
-	host := labtest.New(t, lab.Config{}).Hosts[0]
-	var handle *xsk.Handle
-	require.NoError(t, host.Do(func() error {
-		device, err := net.InterfaceByName(host.Interfaces[0])
-		if err == nil {
-			handle, err = xsk.Create(xsk.Config{Interface: device.Index, Geometry: xsk.Geometry{ChunkSize: 2048, ReceiveChunks: 2, TransmitChunks: 2}})
-		}
-		return err
-	}))
-	t.Cleanup(func() { handle.Close() })
-	steering, err := bpf.Load(2, false)
-	require.NoError(t, err)
-	t.Cleanup(func() { steering.Close() })
-	require.NoError(t, steering.Steer(0, int(handle.Socket.Fd()), netip.AddrPortFrom(local, 100), 101))
-	require.NoError(t, steering.Steer(1, int(handle.Socket.Fd()), netip.AddrPortFrom(local, 200), 201))
+	steering, socket := bpftest.Load(t)
+	require.NoError(t, steering.Steer(0, socket, netip.AddrPortFrom(local, 100), 101))
+	require.NoError(t, steering.Steer(1, socket, netip.AddrPortFrom(local, 200), 201))
 	return steering
 }
 

@@ -11,11 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/xmpi-go/xmpi/bpf"
-	"github.com/xmpi-go/xmpi/internal/lab"
-	"github.com/xmpi-go/xmpi/internal/lab/labtest"
+	"github.com/xmpi-go/xmpi/internal/bpftest"
 	"github.com/xmpi-go/xmpi/internal/segment"
 	"github.com/xmpi-go/xmpi/proto"
-	"github.com/xmpi-go/xmpi/xsk"
 )
 
 const (
@@ -54,21 +52,9 @@ func partIn(memory []byte) *part {
 }
 
 func newRig(t *testing.T, here netip.Addr) *rig {
-	host := labtest.New(t, lab.Config{}).Hosts[0]
-	var handle *xsk.Handle
-	require.NoError(t, host.Do(func() error {
-		device, err := net.InterfaceByName(host.Interfaces[0])
-		if err == nil {
-			handle, err = xsk.Create(xsk.Config{Interface: device.Index, Geometry: xsk.Geometry{ChunkSize: 2048, ReceiveChunks: 2, TransmitChunks: 2}})
-		}
-		return err
-	}))
-	t.Cleanup(func() { handle.Close() })
-	steering, err := bpf.Load(2, false)
-	require.NoError(t, err)
-	t.Cleanup(func() { steering.Close() })
-	require.NoError(t, steering.Steer(0, int(handle.Socket.Fd()), netip.AddrPortFrom(here, ownPort), bulkPort))
-	require.NoError(t, steering.Steer(1, int(handle.Socket.Fd()), netip.AddrPortFrom(here, otherQueuePort), 0))
+	steering, socket := bpftest.Load(t)
+	require.NoError(t, steering.Steer(0, socket, netip.AddrPortFrom(here, ownPort), bulkPort))
+	require.NoError(t, steering.Steer(1, socket, netip.AddrPortFrom(here, otherQueuePort), 0))
 	file, err := steering.AddSegment(testSlot, testSegment)
 	require.NoError(t, err)
 	mapped, err := segment.Map(segment.Info{Size: testSegment}, file, func() error { return nil })
