@@ -20,10 +20,10 @@ const module = "github.com/xmpi-go/xmpi"
 // since dependencies count however indirect they are.
 var layers = [][]string{
 	{"cmd", "examples"},
-	{"internal/launch"},
+	{"internal/launch", "internal/capi"},
 	{".", "internal/lab"},
 	{"rma"},
-	{"internal/coll"},
+	{"internal/coll", "internal/recovery"},
 	{"core"},
 	{"internal/link"},
 	{"proto", "xsk", "bpf"},
