@@ -12,9 +12,9 @@ import (
 // has not opened its entrance.
 var ErrNoShortcut = errors.New("the other end offers no shortcut")
 
-// Shortcut spares the offloaded datagrams that leave by a veth the copy which generic XDP makes of
-// them at the other end. They pass the program there unseen, so a Shortcut holds that program in
-// place: no filter can take over while datagrams are marked, even if its owner is killed.
+// Shortcut spares the offloaded datagrams and conduits that leave by a veth the copy which generic XDP
+// makes of them at the other end. They pass the program there unseen, so a Shortcut holds that program
+// in place: no filter can take over while packets are marked, even if its owner is killed.
 type Shortcut struct {
 	mark, steer link.Link
 	ring        link.ID

@@ -54,6 +54,7 @@ func (a *Agent) prepare() (err error) {
 	return nil
 }
 
+// wantsXDP also decides on conduits: --link udp allows neither, and one host needs neither.
 func (a *Agent) wantsXDP() bool { return a.network.prober != nil && a.config.Link != LinkUDP }
 
 func (a *Agent) grantSet() (set linkSet, err error) {

@@ -137,7 +137,7 @@ func (n *nic) checkMode(forecast xdp.Forecast, half int) {
 	case !forecast.HasNative:
 		n.find("the driver offers no native XDP with redirection")
 	case !forecast.HasZeroCopy:
-		n.find("the driver offers no zero-copy, so bulk data goes by UDP")
+		n.find("the driver offers no zero-copy, so bulk data goes by UDP and TCP")
 	}
 }
 

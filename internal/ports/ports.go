@@ -1,4 +1,5 @@
-// Package ports picks UDP ports from the range that a firewall leaves open.
+// Package ports picks UDP ports from the range that a firewall leaves open. A rank's TCP port
+// has the number of one of these.
 package ports
 
 import (

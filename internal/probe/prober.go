@@ -38,7 +38,8 @@ type trial struct {
 	sent, answered uint32 // the last Try of each; an answer counts only once
 }
 
-// Prober sends and answers one host's probes. Its methods are called in turn: Choose, Measure.
+// Prober sends and answers one host's probes. Its methods are called in turn: Choose, and then
+// Measure or Survey.
 type Prober struct {
 	Card    Card
 	sockets []*net.UDPConn // one for each endpoint
