@@ -135,6 +135,37 @@ func ExampleVector() {
 	// Output: [2 5]
 }
 
+// Send the lower right corner of a matrix.
+func ExampleSubarray() {
+	ctx, comm := context.Background(), self()
+	matrix := []int{
+		1, 2, 3,
+		4, 5, 6,
+		7, 8, 9,
+	}
+	corner := must(xmpi.Subarray([]int{3, 3}, []int{2, 2}, []int{1, 1}, xmpi.OrderC, must(xmpi.TypeOf[int]())))
+	check(comm.Send(ctx, xmpi.Typed(matrix, 1, corner), 0, 0))
+
+	values := make([]int, 4)
+	must(xmpi.Recv(ctx, comm, values, 0, 0))
+	fmt.Println(values)
+	// Output: [5 6 8 9]
+}
+
+// Send one element, and a pair that starts 8 bytes after it.
+func ExampleStruct() {
+	ctx, comm := context.Background(), self()
+	single := must(xmpi.TypeOf[int32]())
+	pair := must(xmpi.Contiguous(2, single))
+	fields := must(xmpi.Struct([]int{1, 1}, []int{0, 8}, []*xmpi.Type{single, pair}))
+	check(comm.Send(ctx, xmpi.Typed([]int32{1, 2, 3, 4}, 1, fields), 0, 0))
+
+	values := make([]int32, 3)
+	must(xmpi.Recv(ctx, comm, values, 0, 0))
+	fmt.Println(values)
+	// Output: [1 3 4]
+}
+
 // Send from two places, and count what arrives without storing it.
 func ExampleCallbacks() {
 	ctx, comm := context.Background(), self()
