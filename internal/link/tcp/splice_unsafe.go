@@ -51,10 +51,16 @@ func (s *splicer) lend(socket int, data []byte) (n int, refused bool, err error)
 	return n, n < int(piped), err
 }
 
+// empty tries again after a signal, for which a splice fails even though it would not block. A C
+// program's handlers need not ask for a restart.
 func (s *splicer) empty(into, size int) (int, unix.Errno) {
-	n, _, errno := unix.RawSyscall6(unix.SYS_SPLICE, uintptr(s.pipe[0]), 0, uintptr(into), 0, uintptr(size), unix.SPLICE_F_NONBLOCK)
-	if errno != 0 {
-		return 0, errno
+	for {
+		n, _, errno := unix.RawSyscall6(unix.SYS_SPLICE, uintptr(s.pipe[0]), 0, uintptr(into), 0, uintptr(size), unix.SPLICE_F_NONBLOCK)
+		if errno == 0 {
+			return int(n), 0
+		}
+		if errno != unix.EINTR {
+			return 0, errno
+		}
 	}
-	return int(n), 0
 }
