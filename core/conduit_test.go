@@ -72,6 +72,21 @@ func TestAConduitThatStallsIsReplaced(t *testing.T) {
 	})
 }
 
+func TestAConduitThatNeverArrivesIsReplaced(t *testing.T) {
+	network := sim.New(sim.Config{Ranks: 2, Limit: time.Hour})
+	network.Cut = func(_, _ int, lane proto.Lane) bool { return lane == proto.BulkLane(0) }
+	run(t, network, core.Overrides{Bulk: core.None}, func(e *core.Engine, node *sim.Node) {
+		memory := make([]byte, long)
+		assert.Zero(t, pass(t, e, 0, memory))
+		require.NoError(t, e.Drain(background))
+		node.Compute(2 * time.Minute)
+		network.Cut = nil
+		pass(t, e, 1, memory)
+		pass(t, e, 2, memory)
+		assert.Equal(t, e.Rank()*long, pass(t, e, 3, memory))
+	})
+}
+
 // The owner of a region overwrites it as soon as it may. A read gets the old bytes, or is refused.
 func TestARegionIsLentUntilItsDrawsAreRead(t *testing.T) {
 	var whole, refused int

@@ -65,13 +65,17 @@ func (e *Engine) openIntake(c *plumbing) bool {
 	case e.now < t.inviteAt, t.number == 0 && e.intakes == maxConduits:
 		return false
 	case t.number == 0:
-		t.number = 1
+		t.number, t.inviteAt = 1, e.now
 		e.intakes++
 	}
-	if t.conduit = e.plumber.Accept(c.peer.rank, t.number); t.conduit == nil {
-		e.control(c.peer, proto.RecordConduit, 0, proto.Seq(t.number), 0, 0)
+	if t.conduit = e.plumber.Accept(c.peer.rank, t.number); t.conduit != nil {
+		return true
 	}
-	return t.conduit != nil
+	if e.now.Sub(t.inviteAt) > maxRest { // it is lost, and a writer dials each number once
+		t.number, t.inviteAt = t.number+1, e.now
+	}
+	e.control(c.peer, proto.RecordConduit, 0, proto.Seq(t.number), 0, 0)
+	return false
 }
 
 // takeIn reads for the oldest draw, and reports whether that changed anything.
