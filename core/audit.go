@@ -47,6 +47,7 @@ func (e *Engine) audit(count func(int, string)) {
 	count(e.ready.Len()+e.callbacks.Len(), "continuations and callbacks")
 	count(len(e.active), "peers to flush")
 	count(len(e.flowing), "conduits in use")
+	count(e.loans, "loans to conduits")
 	for _, port := range e.ports {
 		if !port.Reliable || len(e.failed) == 0 { // the last records of a failed rank count as such
 			count(int(port.report.Malformed), "frames taken for malformed on link "+port.Name)

@@ -19,6 +19,7 @@ type conduits struct {
 	plumber          link.Plumber // nil if no link is one
 	flowing          []*plumbing  // with bytes to read or write
 	stage            []byte       // for draws that cannot land in place
+	loans            int          // offers and draws of regions that are with a conduit
 	intakes, outlets int          // peers that have one of the maxConduits places
 }
 
@@ -58,7 +59,7 @@ func (e *Engine) flow() (moved bool) {
 // abandonConduits is for a peer that has failed. Its inbound transfers are the caller's to end.
 func (e *Engine) abandonConduits(c *plumbing, f *Failure) {
 	e.closeOutlet(&c.outlet)
-	c.outlet.endLoans(f)
+	e.endLoans(&c.outlet, f)
 	if c.intake.conduit != nil {
 		c.intake.conduit.Close()
 	}

@@ -48,6 +48,29 @@ func TestLongMessagesComeByConduitAtAnyAlignment(t *testing.T) {
 	})
 }
 
+func TestDrainWaitsForWhatIsLentToAConduit(t *testing.T) {
+	run(t, sim.New(sim.Config{Ranks: 2}), core.Overrides{}, func(e *core.Engine, node *sim.Node) {
+		memory := make([]byte, 200_000)
+		pass(t, e, 0, memory)
+		var r core.Request
+		if e.Rank() == 0 {
+			before := e.Reports()
+			e.Send(&r, 1, testContext, 0, datatype.Of(noise[:len(memory)]), core.Standard)
+			require.NoError(t, e.Wait(background, core.ConditionFunc(func() bool {
+				return e.Reports()[len(before)-1].BytesSent > before[len(before)-1].BytesSent
+			})))
+			require.NoError(t, e.Drain(background))
+			assert.True(t, r.Done())
+			return
+		}
+		node.Compute(time.Millisecond)
+		require.NoError(t, e.Wait(background, core.ConditionFunc(func() bool { return e.Probe(0, testContext, 0) != nil })))
+		e.Recv(&r, 0, testContext, 0, datatype.Of(memory))
+		node.Compute(time.Millisecond)
+		assert.NoError(t, wait(t, e, &r).Err)
+	})
+}
+
 func TestAConduitThatStallsIsReplaced(t *testing.T) {
 	network := sim.New(sim.Config{Ranks: 2})
 	run(t, network, core.Overrides{Bulk: core.None}, func(e *core.Engine, node *sim.Node) {

@@ -13,6 +13,7 @@ type outbound struct {
 	sent, limit int  // bytes [sent, limit) may leave; it is queued while there are any
 	unopened    bool // its first record has not left
 	awaiting    bool // in peer.offers: the receiver has not had its last word
+	drawn       bool // a conduit may refer to buffer until that last word
 	revoked     bool // its receiver has dropped it for that reason
 	pins        int  // bursts and answers that still refer to buffer
 
@@ -100,7 +101,9 @@ func (e *Engine) granted(p *peer, r *proto.Record) bool {
 }
 
 func (e *Engine) answered(op *outbound) {
-	op.awaiting = false
+	if op.awaiting = false; op.drawn {
+		e.loans--
+	}
 	op.peer.offers.remove(op.Seq)
 	e.finishIfDone(op)
 }

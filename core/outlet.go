@@ -41,10 +41,10 @@ func (e *Engine) hearReader(p *peer, r *proto.Record) {
 	}
 	if last || number > o.number {
 		e.closeOutlet(o)
-		o.endLoans(nil)
+		e.endLoans(o, nil)
 	}
 	for o.lent.Len() > 0 && proto.Seq(r.Value).Since(proto.Seq(o.lent.Front().ordinal)) > 0 {
-		o.lent.Pop().region.Unpin()
+		e.endLoan(o)
 	}
 	if !last && number > o.number && e.outlets < maxConduits {
 		if o.conduit = e.plumber.Dial(p.rank, number); o.conduit != nil {
@@ -73,10 +73,7 @@ func (e *Engine) serveDraw(p *peer, r *proto.Record) bool {
 		return true
 	}
 	source.pin()
-	if region, read := source.(*Region); read {
-		region.Pin()
-		o.lent.Push(loan{region, o.drawn})
-	}
+	e.lend(o, source)
 	o.drawn++
 	o.answers.Push(answer{source, buffer.Bytes()[r.Value:][:draw.Length]})
 	e.startFlow(p.plumbing)
@@ -108,11 +105,32 @@ func (e *Engine) write(o *outlet, data []byte) int {
 	return n
 }
 
+// lend notes that the conduit's next draw refers to some memory.
+func (e *Engine) lend(o *outlet, source pinned) {
+	switch source := source.(type) {
+	case *Region:
+		source.Pin()
+		o.lent.Push(loan{source, o.drawn})
+		e.loans++
+	case *outbound:
+		if !source.drawn {
+			source.drawn = true
+			e.loans++
+		}
+	}
+}
+
+func (e *Engine) endLoan(o *outlet) *Region {
+	region := o.lent.Pop().region
+	region.Unpin()
+	e.loans--
+	return region
+}
+
 // endLoans is for a reader that has closed its end, or failed.
-func (o *outlet) endLoans(f *Failure) {
+func (e *Engine) endLoans(o *outlet, f *Failure) {
 	for o.lent.Len() > 0 {
-		region := o.lent.Pop().region
-		if region.Unpin(); f != nil {
+		if region := e.endLoan(o); f != nil {
 			region.cutShort = f
 		}
 	}

@@ -111,5 +111,5 @@ func (e *Engine) Drain(ctx context.Context) error { return e.Wait(ctx, (*drained
 type drained Engine
 
 func (e *drained) Done() bool {
-	return e.receiving+len(e.flowing) == 0 && !slices.ContainsFunc(e.peers, func(p *peer) bool { return p != nil && !p.idle() })
+	return e.receiving+e.loans == 0 && !slices.ContainsFunc(e.peers, func(p *peer) bool { return p != nil && !p.idle() })
 }
