@@ -9,9 +9,6 @@ import (
 
 // These are the collectives that the library itself needs. T holds no pointers.
 
-// Barrier waits for every rank.
-func Barrier(ctx context.Context, c *Comm) error { return c.Replay(ctx, nil, nil, Reduction{}) }
-
 // Bcast copies root's data to every rank.
 func Bcast[T any](ctx context.Context, c *Comm, data []T, root int) error {
 	s := c.Plan()

@@ -77,18 +77,11 @@ func (b *builder) build(arguments string) (*Type, error) {
 func (b *builder) finish() *Type {
 	t := new(b.Type)
 	b.difference(t.data.hi, t.data.lo) // the true extent must not overflow
-	switch {
-	case t.size > 0:
-		if !t.markedLo {
-			t.bounds.lo = t.data.lo
-		}
-		if !t.markedHi {
-			t.bounds.hi = b.sum(t.data.hi, -b.difference(t.data.hi, t.bounds.lo)&(t.align-1))
-		}
-	case !t.markedLo:
-		t.bounds.lo = t.bounds.hi
-	case !t.markedHi:
-		t.bounds.hi = t.bounds.lo
+	if t.size > 0 && !t.markedLo { // an empty type's unmarked bound stays zero, as in MPICH
+		t.bounds.lo = t.data.lo
+	}
+	if t.size > 0 && !t.markedHi {
+		t.bounds.hi = b.sum(t.data.hi, -b.difference(t.data.hi, t.bounds.lo)&(t.align-1))
 	}
 	extent := b.difference(t.bounds.hi, t.bounds.lo)
 	t.body = join(b.pieces)

@@ -17,4 +17,6 @@ func TestMarkersSetOneBoundEach(t *testing.T) {
 	require.Equal(t, []int{-4, 108}, []int{nested.LB(), nested.Extent()})
 	twice := of([]int{0, 32, 16}, integer, upper, upper)
 	require.Equal(t, []int{0, 32}, []int{twice.LB(), twice.Extent()})
+	alone := of([]int{10}, lower)
+	require.Equal(t, []int{10, -10}, []int{alone.LB(), alone.Extent()})
 }
