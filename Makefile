@@ -9,7 +9,7 @@ SUDO     := $(if $(filter 0,$(shell id -u)),,sudo)
 PACKAGES ?= ./...
 GO_TEST  := XMPI_REQUIRE_LAB=1 $(GO) test -count=1 -exec '"$(CURDIR)/scripts/as-root"'
 
-.PHONY: all commands library demo bench test test-plain test-race soak soak-simulation lint cross generate check-generated clean
+.PHONY: all commands library demo bench test test-plain test-race soak soak-simulation lint cross generate check-generated profile clean
 .NOTPARALLEL:
 
 all: commands library
@@ -69,6 +69,9 @@ generate:
 
 check-generated:
 	scripts/check-generated
+
+profile: all
+	GO=$(GO) scripts/profile-library
 
 clean:
 	rm -rf bin build include lib dist
