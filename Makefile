@@ -71,7 +71,7 @@ check-generated:
 	scripts/check-generated
 
 profile: all
-	GO=$(GO) scripts/profile-library
+	GO=$(GO) SUDO=$(SUDO) scripts/profile-library
 
 clean:
 	rm -rf bin build include lib dist
