@@ -9,6 +9,7 @@ type outbound struct {
 	request        *Request
 	buffer         Buffer
 	header         []byte // of an active message, from the pool
+	staged         []byte // if not nil, buffer is this, from the pool
 
 	sent, limit int  // bytes [sent, limit) may leave; it is queued while there are any
 	unopened    bool // its first record has not left
@@ -71,6 +72,7 @@ func (e *Engine) finishIfDone(op *outbound) {
 		op.source.unpin(e)
 	}
 	e.bytes.Put(op.header)
+	e.bytes.Put(op.staged)
 	e.outbounds.Put(op)
 }
 

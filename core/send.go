@@ -120,6 +120,7 @@ func (e *Engine) send(r *Request, to int, envelope *proto.Envelope, header []byt
 		op := e.newOutbound(r, p, envelope, buffer)
 		op.header, op.limit, op.unopened = e.bytes.Clone(header), buffer.Size, true
 		e.trace(r, StageTransferring)
+		e.stageInStreak(op)
 		p.eagerly.Push(op)
 		p.backlog += op.backlog()
 	default:

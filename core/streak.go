@@ -3,6 +3,7 @@ package core
 import (
 	"time"
 
+	"github.com/xmpi-go/xmpi/internal/datatype"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -12,12 +13,26 @@ import (
 const (
 	streakGap    = 10 * time.Microsecond // from one call's return to the next one's
 	streakLength = 64
+	// maxStaged is the longest message that gains more by sharing a train than a copy costs.
+	maxStaged = 8 << 10
 )
 
 type streak struct {
 	calls       int
 	returnedAt  proto.Time
 	transmitted bool // a frame has left for the network since then
+}
+
+// stageInStreak lets a queued send complete at once, so that its caller goes on to the next.
+func (e *Engine) stageInStreak(op *outbound) {
+	p, r := op.peer, op.request
+	if e.streak.calls < streakLength || op.buffer.Size > maxStaged || op.buffer.Layout != nil || p.reliable() || p.backlog >= p.fullTrain {
+		return
+	}
+	op.staged = e.bytes.Clone(op.buffer.Bytes())
+	op.buffer, op.request = datatype.Of(op.staged), e.Unheeded()
+	op.request.Start()
+	e.Complete(r)
 }
 
 // Return is the Flush that ends a blocking call. It may leave a burst open.

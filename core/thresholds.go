@@ -66,6 +66,8 @@ const (
 	outboxSize = 2048
 
 	minEager, maxEager = 32 << 10, 256 << 10
+	// minDraw is the least that a conduit moves sooner than trains do, in a stream.
+	minDraw = 64 << 10
 )
 
 // atMost and atLeast apply an override to an upper and to a lower bound.
@@ -100,8 +102,8 @@ func (e *Engine) thresholdsFor(p *peer) thresholds {
 	eager = min(max(eager, minEager), maxEager)
 	eagerInBurst := eager
 	if p.plumbing != nil { // a conduit saves two copies, which repays the round trip sooner
-		eager, eagerInBurst = max(eager/2, minEager), minEager
-		get, draw = never, atLeast(e.overrides.Draw, minEager)
+		eager, eagerInBurst = max(eager/2, minEager), min(eager, minDraw-1)
+		get, draw = never, atLeast(e.overrides.Draw, minDraw)
 	}
 	return thresholds{
 		fullTrain:    fullTrain,

@@ -107,7 +107,7 @@ func (l *Link) Traits() link.Traits {
 		Lane:        proto.BulkLane(l.config.Rail),
 		Capacity:    l.address.capacity,
 		InPlaceFrom: 32 << 10,
-		Costs:       link.Costs{Latency: 5800 * time.Nanosecond, PerFrame: 15 * time.Nanosecond, Bandwidth: 7500},
+		Costs:       link.Costs{Latency: 6500 * time.Nanosecond, PerFrame: 15 * time.Nanosecond, Bandwidth: 7500},
 	}
 }
 

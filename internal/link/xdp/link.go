@@ -25,7 +25,7 @@ const largestMTU = 9216
 // The costs in copy mode are measured on veth. Those of zero-copy are an estimate: no socket
 // buffer is built, and the bytes are copied and summed once on each side.
 var (
-	copyCosts     = link.Costs{Latency: 1900 * time.Nanosecond, PerFrame: 1500 * time.Nanosecond, Bandwidth: 4000}
+	copyCosts     = link.Costs{Latency: 1900 * time.Nanosecond, PerFrame: 1500 * time.Nanosecond, Bandwidth: 1800}
 	zeroCopyCosts = link.Costs{Latency: 1500 * time.Nanosecond, PerFrame: 40 * time.Nanosecond, Bandwidth: 10000}
 )
 
