@@ -1,11 +1,13 @@
 package xmpi_test
 
 import (
+	"context"
 	"errors"
 	"math/rand/v2"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/xmpi-go/xmpi"
@@ -192,4 +194,29 @@ func TestErrRevokedComesOnlyWithTheRevocation(t *testing.T) {
 			require.True(t, c.Revoked())
 		}
 	})
+}
+
+// Rank 0 hears of the revocation with its block for rank 2 unmatched. Rank 2 hears much later.
+func TestARevokedCollectiveIsNotTakenForAnAbandonedOne(t *testing.T) {
+	network := sim.New(sim.Config{Ranks: 3})
+	network.Cut = func(from, to int, _ proto.Lane) bool { return from == 1 && to == 2 }
+	network.After(5*time.Millisecond, func() { network.Cut = nil })
+	require.NoError(t, simjob.Run(network, core.Overrides{Eager: core.None}, func(rank simjob.Rank) {
+		world := xmpi.SimulatedWorld(rank)
+		switch world.Rank() {
+		case 2:
+			_, err := world.Probe(within(rank.Node, time.Millisecond), 0, 0)
+			require.ErrorIs(t, err, context.DeadlineExceeded)
+		case 1:
+			rank.Node.Compute(100 * time.Microsecond)
+			require.NoError(t, world.Revoke())
+		}
+		block := []int{0}
+		if err := xmpi.Scatter(background, world, []int{5, 6, 7}, block, 0); world.Rank() == 2 {
+			assert.NoError(t, err)
+			assert.Equal(t, []int{7}, block)
+		} else {
+			assert.ErrorIs(t, err, xmpi.ErrRevoked)
+		}
+	}))
 }

@@ -31,6 +31,7 @@ func (s *Schedule) abandon(err error) {
 	for i := s.next - 1; i >= 0; i-- { // newest first, so that no receive takes an earlier one's place
 		switch step := &s.steps[i]; {
 		case !step.busy || step.request.Done():
+		case step.kind == sending && e.Revoked(s.context): // it ends when its peer hears that too
 		case step.kind == sending:
 			s.explain(step)
 			e.Spoil(step.request)
