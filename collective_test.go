@@ -132,6 +132,9 @@ func TestCollectivesInARealJob(t *testing.T) {
 }
 
 func TestScansOfManySegments(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	for _, perHost := range []int{1, 2, 4} {
 		simulate(t, sim.Config{Ranks: 4, RanksPerHost: perHost, Loss: 1}, func(world *xmpi.Comm, _ *sim.Node) {
 			for variant := range 8 {

@@ -77,7 +77,7 @@ func (b *builder) build(arguments string) (*Type, error) {
 func (b *builder) finish() *Type {
 	t := new(b.Type)
 	b.difference(t.data.hi, t.data.lo) // the true extent must not overflow
-	if t.size > 0 && !t.markedLo { // an empty type's unmarked bound stays zero, as in MPICH
+	if t.size > 0 && !t.markedLo {     // an empty type's unmarked bound stays zero, as in MPICH
 		t.bounds.lo = t.data.lo
 	}
 	if t.size > 0 && !t.markedHi {
