@@ -57,12 +57,26 @@ func (j *Job) OpenLinks(key proto.JobKey, members []int, cardOf func(peer int) [
 	return links, mine, err
 }
 
+// publishedCards asks the launcher, and keeps the last answer: every link wants a new peer's card in
+// turn. The engine serialises their calls.
+func (j *Job) publishedCards() cardSource {
+	var last card
+	lastPeer := -1
+	return func(peer int) (card, error) {
+		if peer != lastPeer {
+			var theirs card
+			if err := j.pmi.Get(numbered("rank", peer), &theirs); err != nil {
+				return nil, err
+			}
+			last, lastPeer = theirs, peer
+		}
+		return last, nil
+	}
+}
+
 func (j *Job) openMainLinks() (err error) {
 	var own card
-	j.Crowded, j.Links, own, err = j.open(j.Identity, j.Neighbours(), func(peer int) (theirs card, err error) {
-		err = j.pmi.Get(numbered("rank", peer), &theirs)
-		return theirs, err
-	})
+	j.Crowded, j.Links, own, err = j.open(j.Identity, j.Neighbours(), j.publishedCards())
 	if err != nil {
 		return err
 	}
