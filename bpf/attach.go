@@ -35,23 +35,29 @@ func ParseMode(name string) (Mode, error) {
 	return "", fmt.Errorf("unknown XDP mode %q: use auto, native or generic", name)
 }
 
-// Attach attaches the program in Native or Generic mode, in the calling thread's namespace.
-func (s *Steering) Attach(ifindex int, mode Mode) error {
+func attachXDP(program *ebpf.Program, ifindex int, mode Mode) (link.Link, error) {
 	flags, ok := map[Mode]link.XDPAttachFlags{Native: link.XDPDriverMode, Generic: link.XDPGenericMode}[mode]
 	if !ok {
-		return fmt.Errorf("cannot attach in XDP mode %q: use native or generic", mode)
+		return nil, fmt.Errorf("cannot attach in XDP mode %q: use native or generic", mode)
 	}
-	attached, err := link.AttachXDP(link.XDPOptions{Program: s.objects.XmpiSteer, Interface: ifindex, Flags: flags})
+	attached, err := link.AttachXDP(link.XDPOptions{Program: program, Interface: ifindex, Flags: flags})
 	switch {
 	case err == nil:
-		s.attached = attached
-		return nil
+		return attached, nil
 	case errors.Is(err, unix.EBUSY), errors.Is(err, unix.EEXIST):
-		return fmt.Errorf("%s is attached: %w", Occupant(ifindex), ErrOccupied)
+		return nil, fmt.Errorf("%s is attached: %w", Occupant(ifindex), ErrOccupied)
 	case errors.Is(err, os.ErrPermission):
-		return fmt.Errorf("%w: %w", ErrPrivilege, err)
+		return nil, explain("attach the XDP program", err)
 	}
-	return fmt.Errorf("the driver refuses XDP in %s mode (it may lack it, or need a lower MTU or fewer queues): %w", mode, err)
+	return nil, fmt.Errorf("the driver refuses XDP in %s mode (it may lack it, or need a lower MTU or fewer queues): %w", mode, err)
+}
+
+func detach(attached *link.Link) (err error) {
+	if *attached != nil {
+		err = (*attached).Close()
+		*attached = nil
+	}
+	return err
 }
 
 // Occupant names the program on an interface as far as the kernel will tell.

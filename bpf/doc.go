@@ -1,4 +1,4 @@
-// Package bpf holds xmpi's two BPF programs, and loads them. Each serves one interface, and leaves the
+// Package bpf holds xmpi's BPF programs, and loads them. Each serves one interface, and leaves the
 // host's other traffic untouched.
 //
 // [Ingress] runs at tc ingress, on any Ethernet interface and for any queue. It copies a rank's
@@ -9,7 +9,10 @@
 //
 // Both answer small one-sided requests themselves, from [Segments] of memory that they share with
 // the ranks.
+//
+// A [Dispatcher] stays attached between jobs, and runs the Steering of each.
 package bpf
 
 //go:generate go tool bpf2go -target bpfel -no-global-types steer steer.c -- -mcpu=v3 -fno-strict-aliasing -Wall -Werror -I/usr/include/x86_64-linux-gnu -I/usr/include/aarch64-linux-gnu
+//go:generate go tool bpf2go -target bpfel -no-global-types dispatch dispatch.c -- -mcpu=v3 -fno-strict-aliasing -Wall -Werror -I/usr/include/x86_64-linux-gnu -I/usr/include/aarch64-linux-gnu
 //go:generate go tool bpf2go -target bpfel -no-global-types ingress ingress.c -- -mcpu=v3 -fno-strict-aliasing -Wall -Werror -I/usr/include/x86_64-linux-gnu -I/usr/include/aarch64-linux-gnu

@@ -30,7 +30,7 @@ func LoadIngress(segments *Segments) (*Ingress, error) {
 	}
 	in := &Ingress{ring: spec.Maps["rings"].InnerMap.Copy()}
 	in.ring.Name = "xmpi_ring"
-	if err := load(spec, segments, &in.objects); err != nil {
+	if err := load(spec, map[string]*ebpf.Map{"segments": segments.table}, &in.objects); err != nil {
 		return nil, fmt.Errorf("tc: %w", err)
 	}
 	return in, nil

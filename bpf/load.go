@@ -15,12 +15,12 @@ import (
 // ErrPrivilege means that the caller may not load or attach BPF programs.
 var ErrPrivilege = errors.New("BPF needs CAP_BPF, CAP_PERFMON and CAP_NET_ADMIN: run as root")
 
-// load loads a program that serves requests from segments.
-func load(spec *ebpf.CollectionSpec, segments *Segments, objects any) error {
+// load loads a program that serves requests, with the maps that it shares.
+func load(spec *ebpf.CollectionSpec, shared map[string]*ebpf.Map, objects any) error {
 	if err := spec.Variables["crc_table"].Set(crcTable()); err != nil {
 		return err
 	}
-	options := ebpf.CollectionOptions{MapReplacements: map[string]*ebpf.Map{"segments": segments.table}}
+	options := ebpf.CollectionOptions{MapReplacements: shared}
 	return explain("load the program", spec.LoadAndAssign(objects, &options))
 }
 
@@ -53,9 +53,9 @@ func endpoint(port netip.AddrPort) (encoded [20]byte) {
 	return encoded
 }
 
-// fileOf returns a new descriptor of a map, which reaches nothing else.
-func fileOf(m *ebpf.Map, name string) (*os.File, error) {
-	fd, err := unix.FcntlInt(uintptr(m.FD()), unix.F_DUPFD_CLOEXEC, 0)
+// fileOf returns a new descriptor of a map or a program.
+func fileOf(object interface{ FD() int }, name string) (*os.File, error) {
+	fd, err := unix.FcntlInt(uintptr(object.FD()), unix.F_DUPFD_CLOEXEC, 0)
 	if err != nil {
 		return nil, fmt.Errorf("duplicate the descriptor of %s: %w", name, err)
 	}

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "datagram.h"
+#include "redirection.h"
 
 #define RING_BYTES (1 << 20)
 #define MAX_PAYLOAD 0xffff
@@ -31,6 +32,7 @@ struct ring {
 	__u64 secret; /* so that no stale payload looks like a stamp */
 	__u64 released; /* the reader has gone for good */
 	__u64 tail __attribute__((aligned(128))); /* freed by the reader */
+	struct redirection redirection;
 	/* An entry is never split: it may run past the end. */
 	__u8 bytes[RING_BYTES + sizeof(struct entry) + MAX_PAYLOAD] __attribute__((aligned(128)));
 };

@@ -36,7 +36,9 @@ type ringMemory struct {
 	_        [104]byte
 	tail     atomic.Uint64
 	_        [120]byte
-	bytes    [ringBytes + entrySize + maxPayload]byte
+
+	redirection Redirection
+	bytes       [ringBytes + entrySize + maxPayload]byte
 }
 
 // freeEvery is how much a reader keeps back, so that writers seldom find the tail changed.

@@ -16,11 +16,13 @@ import (
 //
 // Used for safe lookups in a Collection or CollectionSpec.
 const (
-	steerMapFastPorts  = "fast_ports"
+	steerMapRings      = "rings"
 	steerMapSegments   = "segments"
 	steerMapSockets    = "sockets"
 	steerProgXmpiSteer = "xmpi_steer"
 	steerVarCrcTable   = "crc_table"
+	steerVarIfindex    = "ifindex"
+	steerVarRanks      = "ranks"
 )
 
 // loadSteer returns the embedded CollectionSpec for steer.
@@ -72,9 +74,9 @@ type steerProgramSpecs struct {
 //
 // It can be passed ebpf.CollectionSpec.Assign.
 type steerMapSpecs struct {
-	FastPorts *ebpf.MapSpec `ebpf:"fast_ports"`
-	Segments  *ebpf.MapSpec `ebpf:"segments"`
-	Sockets   *ebpf.MapSpec `ebpf:"sockets"`
+	Rings    *ebpf.MapSpec `ebpf:"rings"`
+	Segments *ebpf.MapSpec `ebpf:"segments"`
+	Sockets  *ebpf.MapSpec `ebpf:"sockets"`
 }
 
 // steerVariableSpecs contains global variables before they are loaded into the kernel.
@@ -82,6 +84,8 @@ type steerMapSpecs struct {
 // It can be passed ebpf.CollectionSpec.Assign.
 type steerVariableSpecs struct {
 	CrcTable *ebpf.VariableSpec `ebpf:"crc_table"`
+	Ifindex  *ebpf.VariableSpec `ebpf:"ifindex"`
+	Ranks    *ebpf.VariableSpec `ebpf:"ranks"`
 }
 
 // steerObjects contains all objects after they have been loaded into the kernel.
@@ -104,14 +108,14 @@ func (o *steerObjects) Close() error {
 //
 // It can be passed to loadSteerObjects or ebpf.CollectionSpec.LoadAndAssign.
 type steerMaps struct {
-	FastPorts *ebpf.Map `ebpf:"fast_ports"`
-	Segments  *ebpf.Map `ebpf:"segments"`
-	Sockets   *ebpf.Map `ebpf:"sockets"`
+	Rings    *ebpf.Map `ebpf:"rings"`
+	Segments *ebpf.Map `ebpf:"segments"`
+	Sockets  *ebpf.Map `ebpf:"sockets"`
 }
 
 func (m *steerMaps) Close() error {
 	return _SteerClose(
-		m.FastPorts,
+		m.Rings,
 		m.Segments,
 		m.Sockets,
 	)
@@ -122,6 +126,8 @@ func (m *steerMaps) Close() error {
 // It can be passed to loadSteerObjects or ebpf.CollectionSpec.LoadAndAssign.
 type steerVariables struct {
 	CrcTable *ebpf.Variable `ebpf:"crc_table"`
+	Ifindex  *ebpf.Variable `ebpf:"ifindex"`
+	Ranks    *ebpf.Variable `ebpf:"ranks"`
 }
 
 // steerPrograms contains all programs after they have been loaded into the kernel.

@@ -4,56 +4,68 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"os"
 
 	"github.com/cilium/ebpf"
 	"github.com/cilium/ebpf/link"
 	"golang.org/x/sys/unix"
 )
 
-// Steering is the XDP program with its tables.
+// Steering is a job's XDP program with its table of sockets.
 type Steering struct {
 	objects  steerObjects
 	attached link.Link
+	ifindex  int
 }
 
-// LoadSteering loads the program for an interface with so many queues. With frags it accepts frames
-// that are not in one piece, which drivers insist on at a large MTU.
-func LoadSteering(segments *Segments, queues int, frags bool) (*Steering, error) {
+// LoadSteering loads the program for the ranks that have their rings in rings, on one interface. With
+// frags it accepts frames that are not in one piece, which drivers insist on at a large MTU.
+func LoadSteering(segments *Segments, rings *Ingress, ifindex int, frags bool) (*Steering, error) {
 	spec, err := loadSteer()
 	if err != nil {
 		return nil, err
 	}
-	spec.Maps["sockets"].MaxEntries, spec.Maps["fast_ports"].MaxEntries = uint32(queues), uint32(queues)
+	if err := spec.Variables["ifindex"].Set(uint32(ifindex)); err != nil {
+		return nil, err
+	}
 	if frags {
 		spec.Programs["xmpi_steer"].Flags |= unix.BPF_F_XDP_HAS_FRAGS
 	}
-	s := new(Steering)
-	if err := load(spec, segments, &s.objects); err != nil {
+	s := &Steering{ifindex: ifindex}
+	if err := load(spec, map[string]*ebpf.Map{"segments": segments.table, "rings": rings.objects.Rings}, &s.objects); err != nil {
 		return nil, fmt.Errorf("XDP: %w", err)
 	}
 	return s, nil
 }
 
-// Steer gives a queue to the rank with this AF_XDP socket and fast port. Once the socket is closed,
-// the queue's frames go to the kernel again.
-func (s *Steering) Steer(queue, socket int, fast netip.AddrPort) error {
-	err := errors.Join(s.objects.Sockets.Put(uint32(queue), uint32(socket)), s.objects.FastPorts.Put(uint32(queue), endpoint(fast)))
-	if err != nil {
-		return fmt.Errorf("steer %v to queue %d: %w", fast, queue, err)
-	}
-	return nil
+// Attach attaches the program in Native or Generic mode, in the calling thread's namespace.
+func (s *Steering) Attach(mode Mode) (err error) {
+	s.attached, err = attachXDP(s.objects.XmpiSteer, s.ifindex, mode)
+	return err
 }
+
+// AddSocket returns the key by which the rank with a fast port can have its frames redirected to an
+// AF_XDP socket, which need not be bound yet. The key is free again once the socket is closed.
+func (s *Steering) AddSocket(socket *os.File, fast netip.AddrPort) (key uint32, err error) {
+	if err := s.objects.Ranks.Set(endpoint(fast)); err != nil {
+		return 0, err
+	}
+	for ; ; key++ {
+		err := s.objects.Sockets.Update(key, uint32(socket.Fd()), ebpf.UpdateNoExist)
+		if err == nil {
+			return key, nil
+		}
+		if !errors.Is(err, ebpf.ErrKeyExist) {
+			return 0, fmt.Errorf("give the XDP program the socket of %v: %w", fast, err)
+		}
+	}
+}
+
+// File returns a new descriptor of the program, for a Dispatcher.
+func (s *Steering) File() (*os.File, error) { return fileOf(s.objects.XmpiSteer, "xmpi-steer") }
 
 // Program returns the program, to be run on frames by hand.
 func (s *Steering) Program() *ebpf.Program { return s.objects.XmpiSteer }
 
 // Close detaches the program. So does the end of the process, however it comes.
 func (s *Steering) Close() error { return errors.Join(detach(&s.attached), s.objects.Close()) }
-
-func detach(attached *link.Link) (err error) {
-	if *attached != nil {
-		err = (*attached).Close()
-		*attached = nil
-	}
-	return err
-}

@@ -17,7 +17,7 @@ const (
 // returned before. When nothing has arrived, it does the socket's housekeeping.
 func (s *Socket) Poll() int {
 	held := int(s.receive.next - s.recycled)
-	if held*heldShare >= s.layout.ReceiveChunks {
+	if held*heldShare >= s.config.ReceiveChunks {
 		s.recycle()
 		held = 0
 	}
@@ -44,6 +44,9 @@ func (s *Socket) Next() (data []byte, continued bool) {
 	return s.Bytes(Addr(d.Addr), int(d.Len)), d.Options&unix.XDP_PKT_CONTD != 0
 }
 
+// Backlog returns how many receive chunks hold a frame, read or not.
+func (s *Socket) Backlog() int { return int(s.receive.producer.Load() - s.recycled) }
+
 // Arm prepares for sleep: FD is then readable exactly when something has arrived. It reports
 // false if something has already.
 func (s *Socket) Arm() bool {
@@ -63,7 +66,7 @@ func (s *Socket) idle(held int) {
 	if held >= recycleBatch {
 		s.recycle()
 	}
-	if s.layout.BusyPoll {
+	if s.config.ZeroCopy {
 		_ = s.wake(unix.SYS_RECVFROM)
 	}
 }
@@ -73,7 +76,7 @@ func (s *Socket) recycle() {
 		return
 	}
 	for ; s.recycled != s.receive.next; s.recycled++ {
-		s.fill.push(Addr(s.receive.at(s.recycled).Addr) &^ Addr(s.layout.ChunkSize-1))
+		s.fill.push(Addr(s.receive.at(s.recycled).Addr) &^ Addr(s.config.ChunkSize-1))
 	}
 	// In this order, the kernel never has a chunk without a receive entry to report it in.
 	s.receive.release()

@@ -61,7 +61,6 @@ func mapRings(fd int, g Geometry) (rings, error) {
 	); err != nil {
 		return rings{}, errors.Join(explain("map the rings", err), r.unmap())
 	}
-	r.fill.next = r.fill.producer.Load()
 	return r, nil
 }
 

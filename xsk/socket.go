@@ -17,7 +17,9 @@ type Socket struct {
 	rings
 	memory []byte
 	fd     uintptr
-	layout Layout
+	config Config
+
+	multiBuffer bool
 
 	arrived  uint32 // the receive ring's producer index, as last read
 	recycled uint32 // receive entries before this one are back on the fill ring
@@ -31,40 +33,74 @@ type Socket struct {
 
 // Map takes over the handle's files and needs no privilege. A socket can be mapped once.
 func Map(handle *Handle) (*Socket, error) {
-	s := &Socket{handle: *handle, fd: handle.Socket.Fd(), layout: handle.Layout}
+	s := &Socket{handle: *handle, fd: handle.Socket.Fd(), config: handle.Config}
 	if err := s.mapAll(); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	s.free = make([]Addr, s.layout.TransmitChunks)
+	s.free = make([]Addr, s.config.TransmitChunks)
 	for i := range s.free {
-		s.free[i] = s.layout.transmitStart() + Addr(i*s.layout.ChunkSize)
+		s.free[i] = s.config.transmitStart() + Addr(i*s.config.ChunkSize)
 	}
+	for chunk := range s.config.ReceiveChunks {
+		s.fill.push(Addr(chunk * s.config.ChunkSize))
+	}
+	s.fill.publish()
 	return s, nil
 }
 
 func (s *Socket) mapAll() (err error) {
-	if err := s.layout.validate(); err != nil {
+	if err := s.config.validate(); err != nil {
 		return err
 	}
 	info, err := s.handle.Memory.Stat()
 	if err != nil {
 		return explain("inspect the UMEM", err)
 	}
-	if info.Size() != int64(s.layout.size()) {
-		return fmt.Errorf("%w: the layout has %d bytes and the UMEM %d", ErrConfig, s.layout.size(), info.Size())
+	if info.Size() != int64(s.config.size()) {
+		return fmt.Errorf("%w: the geometry has %d bytes and the UMEM %d", ErrConfig, s.config.size(), info.Size())
 	}
-	s.memory, err = mapShared(int(s.handle.Memory.Fd()), 0, s.layout.size())
+	s.memory, err = mapShared(int(s.handle.Memory.Fd()), 0, s.config.size())
 	if err != nil {
 		return explain("map the UMEM", err)
 	}
-	s.rings, err = mapRings(int(s.fd), s.layout.Geometry)
+	s.rings, err = mapRings(int(s.fd), s.config.Geometry)
 	return err
 }
 
-// Layout returns how the socket was set up.
-func (s *Socket) Layout() Layout { return s.layout }
+// Bind attaches the socket to a queue of an interface, in the network namespace where it was created. It
+// needs no privilege, and may be tried again after ErrQueueBusy. In zero-copy mode the driver restarts
+// the queue, now and when the socket is closed.
+func (s *Socket) Bind(ifindex, queue int) (err error) {
+	for _, mode := range s.config.bindModes() {
+		err = unix.Bind(int(s.fd), &unix.SockaddrXDP{Flags: mode | unix.XDP_USE_NEED_WAKEUP, Ifindex: uint32(ifindex), QueueID: uint32(queue)})
+		switch {
+		case err == nil:
+			s.multiBuffer = mode&unix.XDP_USE_SG != 0
+			return nil
+		case errors.Is(err, unix.EBUSY):
+			return ErrQueueBusy
+		}
+	}
+	return fmt.Errorf("bind an AF_XDP socket to queue %d: %w", queue, err)
+}
 
-// FD returns the descriptor to put in an XSKMAP, or to poll after Arm.
+// bindModes lists the flags to bind with, best first. Each names its mode, because a bind that names none
+// takes zero-copy wherever the driver offers it. Zero-copy is never multi-buffer: ice and i40e mishandle
+// such a frame when the program passes it.
+func (c Config) bindModes() []uint16 {
+	if c.ZeroCopy {
+		return []uint16{unix.XDP_ZEROCOPY}
+	}
+	return []uint16{unix.XDP_COPY | unix.XDP_USE_SG, unix.XDP_COPY}
+}
+
+// Config returns how the socket was set up.
+func (s *Socket) Config() Config { return s.config }
+
+// MultiBuffer reports, after Bind, whether a frame may span several descriptors.
+func (s *Socket) MultiBuffer() bool { return s.multiBuffer }
+
+// FD returns the descriptor to poll after Arm.
 func (s *Socket) FD() int { return int(s.fd) }
 
 // Bytes returns size bytes of the UMEM.

@@ -2,11 +2,11 @@ package xsk_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
+	"strconv"
 	"syscall"
 	"testing"
 	"time"
@@ -25,7 +25,7 @@ import (
 
 const (
 	patience = 30 * time.Second
-	echoVar  = "XSK_TEST_ECHO"
+	indexVar = "XSK_TEST_INDEX"
 )
 
 var geometry = xsk.Geometry{ChunkSize: 2048, ReceiveChunks: 256, TransmitChunks: 128}
@@ -33,38 +33,37 @@ var geometry = xsk.Geometry{ChunkSize: 2048, ReceiveChunks: 256, TransmitChunks:
 // end is one end of a veth pair.
 type end struct {
 	*lab.Host
-	name string
+	index int
 }
 
 // cable returns the ends of a veth pair with one queue. Unlike the lab's switch, it carries any bytes.
 func cable(t *testing.T, mtu int) []end {
 	host := labtest.New(t, lab.Config{Hosts: 1}).Hosts[0]
+	ends := []end{{host, 100}, {host, 101}}
 	require.NoError(t, host.Do(func() error {
 		require.NoError(t, os.WriteFile("/proc/sys/net/ipv6/conf/default/disable_ipv6", []byte("1"), 0))
-		pair := netlink.NewVeth(netlink.LinkAttrs{Name: "a", MTU: mtu, NumTxQueues: 1, NumRxQueues: 1, Flags: net.FlagUp})
+		pair := netlink.NewVeth(netlink.LinkAttrs{Name: "a", Index: ends[0].index, MTU: mtu, NumTxQueues: 1, NumRxQueues: 1, Flags: net.FlagUp})
 		pair.PeerName = "b"
 		require.NoError(t, netlink.LinkAdd(pair))
-		return netlink.LinkSetUp(&netlink.Device{LinkAttrs: netlink.LinkAttrs{Name: "b"}})
+		peer, err := netlink.LinkByName("b")
+		require.NoError(t, err)
+		ends[1].index = peer.Attrs().Index
+		return netlink.LinkSetUp(peer)
 	}))
-	return []end{{host, "a"}, {host, "b"}}
+	return ends
 }
 
-func create(host end, config xsk.Config) (handle *xsk.Handle, err error) {
-	err = host.Do(func() error {
-		device, err := net.InterfaceByName(host.name)
-		if err == nil {
-			config.Interface = device.Index
-			handle, err = xsk.Create(config)
-		}
+func create(t *testing.T, host end, config xsk.Config) (handle *xsk.Handle) {
+	require.NoError(t, host.Do(func() (err error) {
+		handle, err = xsk.Create(config)
 		return err
-	})
-	return handle, err
+	}))
+	return handle
 }
 
-// capture returns a socket that gets every frame that reaches an end.
-func capture(t *testing.T, host end, config xsk.Config) *xsk.Handle {
-	handle, err := create(host, config)
-	require.NoError(t, err)
+// capture returns a socket that gets every frame that reaches an end, once it is bound.
+func capture(t *testing.T, host end) *xsk.Handle {
+	handle := create(t, host, xsk.Config{Geometry: geometry})
 	sockets, err := ebpf.NewMap(&ebpf.MapSpec{Type: ebpf.XSKMap, KeySize: 4, ValueSize: 4, MaxEntries: 1})
 	require.NoError(t, err)
 	defer sockets.Close()
@@ -75,11 +74,7 @@ func capture(t *testing.T, host end, config xsk.Config) *xsk.Handle {
 	require.NoError(t, err)
 	defer program.Close()
 	require.NoError(t, host.Do(func() error {
-		device, err := net.InterfaceByName(host.name)
-		if err != nil {
-			return err
-		}
-		attached, err := link.AttachXDP(link.XDPOptions{Program: program, Interface: device.Index, Flags: link.XDPGenericMode})
+		attached, err := link.AttachXDP(link.XDPOptions{Program: program, Interface: host.index, Flags: link.XDPGenericMode})
 		if err == nil {
 			t.Cleanup(func() { attached.Close() })
 		}
@@ -92,6 +87,12 @@ func open(t *testing.T, handle *xsk.Handle) *xsk.Socket {
 	socket, err := xsk.Map(handle)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, socket.Close()) })
+	return socket
+}
+
+func bound(t *testing.T, host end) *xsk.Socket {
+	socket := open(t, capture(t, host))
+	require.NoError(t, socket.Bind(host.index, 0))
 	return socket
 }
 
@@ -121,14 +122,10 @@ func next(s *xsk.Socket) (frame []byte) {
 func numbered(n, size int) []byte { return bytes.Repeat(fmt.Appendf(nil, "%07d,", n), size/8) }
 
 func TestBurstsWrapEveryRing(t *testing.T) {
-	for _, c := range []struct {
-		size, burst int
-		busyPoll    bool
-	}{{64, 128, false}, {1504, 100, true}, {9000, 20, false}} {
+	for _, c := range []struct{ size, burst int }{{64, 128}, {1504, 100}, {9000, 20}} {
 		ends := cable(t, 9000)
-		config := xsk.Config{Geometry: geometry, BusyPoll: c.busyPoll}
-		from, to := open(t, capture(t, ends[0], config)), open(t, capture(t, ends[1], config))
-		require.Equal(t, xsk.Layout{Geometry: geometry, MultiBuffer: true, BusyPoll: c.busyPoll}, from.Layout())
+		from, to := bound(t, ends[0]), bound(t, ends[1])
+		require.True(t, from.MultiBuffer())
 		chunks := c.burst * (c.size/geometry.ChunkSize + 1)
 		for round := range 20 {
 			require.True(t, from.Reserve(chunks, chunks))
@@ -146,8 +143,7 @@ func TestBurstsWrapEveryRing(t *testing.T) {
 
 func TestLossesAreCounted(t *testing.T) {
 	ends := cable(t, 1500)
-	config := xsk.Config{Geometry: geometry}
-	from, to := open(t, capture(t, ends[0], config)), open(t, capture(t, ends[1], config))
+	from, to := bound(t, ends[0]), bound(t, ends[1])
 	send := func(frame []byte) {
 		require.True(t, from.Reserve(1, 1))
 		queue(from, frame)
@@ -169,18 +165,28 @@ func TestLossesAreCounted(t *testing.T) {
 
 func TestQueueIsExclusiveUntilReleased(t *testing.T) {
 	host := cable(t, 1500)[0]
-	first, err := create(host, xsk.Config{Geometry: geometry})
+	first, err := xsk.Map(create(t, host, xsk.Config{Geometry: geometry}))
 	require.NoError(t, err)
-	_, err = create(host, xsk.Config{Geometry: geometry})
-	require.ErrorIs(t, err, xsk.ErrQueueBusy)
+	require.NoError(t, first.Bind(host.index, 0))
+	second := open(t, create(t, host, xsk.Config{Geometry: geometry}))
+	require.ErrorIs(t, second.Bind(host.index, 0), xsk.ErrQueueBusy)
 	require.NoError(t, first.Close())
-	var second *xsk.Handle
-	require.Eventually(t, func() bool {
-		second, err = create(host, xsk.Config{Geometry: geometry})
-		return err == nil
-	}, patience, 5*time.Millisecond)
-	second.TransmitChunks *= 2
-	_, err = xsk.Map(second)
+	require.Eventually(t, func() bool { return second.Bind(host.index, 0) == nil }, patience, 5*time.Millisecond)
+}
+
+func TestZeroCopyIsNeverQuietlyACopy(t *testing.T) {
+	host := cable(t, 1500)[0]
+	config := xsk.Config{Geometry: geometry, ZeroCopy: true}
+	_, err := xsk.Create(config)
+	require.ErrorContains(t, err, "zero-copy needs chunks of 4096 bytes")
+	config.ChunkSize = xsk.ZeroCopyChunk
+	require.ErrorIs(t, open(t, create(t, host, config)).Bind(host.index, 0), unix.EOPNOTSUPP)
+}
+
+func TestABadGeometryIsRefused(t *testing.T) {
+	handle := create(t, cable(t, 1500)[0], xsk.Config{Geometry: geometry})
+	handle.TransmitChunks *= 2
+	_, err := xsk.Map(handle)
 	require.ErrorIs(t, err, xsk.ErrConfig)
 
 	_, err = xsk.Create(xsk.Config{Geometry: xsk.Geometry{ChunkSize: 3000}})
@@ -188,39 +194,33 @@ func TestQueueIsExclusiveUntilReleased(t *testing.T) {
 }
 
 func TestUnprivilegedProcessUsesTheSocket(t *testing.T) {
-	if layout := os.Getenv(echoVar); layout != "" {
-		echo(t, layout)
+	if index, err := strconv.Atoi(os.Getenv(indexVar)); err == nil {
+		sendAsNobody(t, index)
 		return
 	}
 	ends := cable(t, 1500)
-	here := open(t, capture(t, ends[0], xsk.Config{Geometry: geometry}))
-	there := capture(t, ends[1], xsk.Config{Geometry: geometry})
+	here, there := bound(t, ends[0]), capture(t, ends[1])
 	defer there.Close()
-	layout, err := json.Marshal(there.Layout)
-	require.NoError(t, err)
 
-	require.True(t, here.Reserve(1, 1))
-	queue(here, numbered(1, 64))
-	here.Flush()
 	child := exec.Command("/proc/self/exe", "-test.run=^"+t.Name()+"$")
-	child.Env, child.ExtraFiles = append(os.Environ(), echoVar+"="+string(layout)), []*os.File{there.Socket, there.Memory}
+	child.Env, child.ExtraFiles = append(os.Environ(), indexVar+"="+strconv.Itoa(ends[1].index)), []*os.File{there.Socket, there.Memory}
 	child.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 	output, err := child.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	require.Equal(t, numbered(1, 64), next(here))
 }
 
-// echo runs as nobody, with no right to lock any memory.
-func echo(t *testing.T, layout string) {
+// sendAsNobody runs as nobody, in another namespace and with no right to lock any memory.
+func sendAsNobody(t *testing.T, index int) {
 	require.NoError(t, unix.Setrlimit(unix.RLIMIT_MEMLOCK, &unix.Rlimit{}))
 	_, err := xsk.Create(xsk.Config{Geometry: geometry})
 	require.ErrorIs(t, err, xsk.ErrPrivilege)
 
-	handle := xsk.Handle{Socket: os.NewFile(3, "socket"), Memory: os.NewFile(4, "memory")}
-	require.NoError(t, json.Unmarshal([]byte(layout), &handle.Layout))
+	handle := xsk.Handle{Config: xsk.Config{Geometry: geometry}, Socket: os.NewFile(3, "socket"), Memory: os.NewFile(4, "memory")}
 	require.Error(t, handle.Memory.Truncate(0))
 	socket := open(t, &handle)
+	require.NoError(t, socket.Bind(index, 0))
 	require.True(t, socket.Reserve(1, 1))
-	queue(socket, next(socket))
+	queue(socket, numbered(1, 64))
 	socket.Flush()
 }

@@ -78,7 +78,7 @@ func (s *Socket) reap() {
 		return
 	}
 	for s.completion.next != completed {
-		if addr := s.completion.pop(); addr&Addr(s.layout.ChunkSize-1) == 0 {
+		if addr := s.completion.pop(); addr&Addr(s.config.ChunkSize-1) == 0 {
 			s.Discard(addr)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/internal/link/aead"
+	"github.com/xmpi-go/xmpi/internal/link/rail"
 )
 
 // Job is one rank's view of its job. Its methods are safe for concurrent use.
@@ -23,7 +24,8 @@ type Job struct {
 	// their first ranks.
 	Hosts []int
 	Network
-	addresses addrtable.Table // of every rank's Network; mapped before any link is used
+	addresses addrtable.Table     // of every rank's Network; mapped before any link is used
+	faults    map[int]rail.Faults // by rail, as the self-tests of Init found them
 
 	setup  agent.Setup  // from xmpi-exec, but for an Encrypt that may be xmpi-run's
 	secret *aead.Secret // nil unless the job is Encrypted

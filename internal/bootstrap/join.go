@@ -56,8 +56,8 @@ func runSteps(steps []step) error {
 }
 
 // start takes the ranks through their barriers: one to share the key and the hosts' addresses, one
-// more between hosts to agree on the rails, and two for the links' addresses. An encrypted job has
-// another, to share its secret.
+// more between hosts to agree on the rails, one so that no self-test meets a host that is still
+// attaching, and two for the links' addresses. An encrypted job has another, to share its secret.
 func (j *Job) start() (err error) {
 	j.Hosts, err = j.pmi.Hosts(j.Size)
 	if err != nil {
@@ -96,6 +96,7 @@ func (j *Job) start() (err error) {
 			go j.monitor.paths.findTCPHosts(j.ownAgent.Prober())
 			return nil
 		}},
+		{hosts > 1, j.Barrier},
 		{true, j.openJournal},
 		{true, j.openMainLinks},
 		{leader && hosts > 1, func() error {

@@ -10,10 +10,10 @@ import (
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/rail"
 	"github.com/xmpi-go/xmpi/internal/link/shm"
 	"github.com/xmpi-go/xmpi/internal/link/tcp"
 	"github.com/xmpi-go/xmpi/internal/link/udp"
-	"github.com/xmpi-go/xmpi/internal/link/xdp"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -60,6 +60,7 @@ func (j *Job) OpenLinks(key proto.JobKey, members []int, recordOf func(peer int)
 // openMainLinks returns once every rank has opened its own.
 func (j *Job) openMainLinks() (err error) {
 	var own addrtable.Record
+	j.faults = map[int]rail.Faults{}
 	j.Network, own, err = j.open(j.Identity, j.LocalRanks(), j.addresses.Record)
 	if err != nil {
 		return err
@@ -78,15 +79,22 @@ func (j *Job) open(id link.Identity, localRanks []int, records recordSource) (n 
 		return n, nil, cmp.Or(err, lost)
 	}
 	n.Oversubscribed = sockets.Oversubscribed
-	for _, rail := range sockets.Rails {
-		opened, err := openRail(id, rail, files[:rail.Files], records, &own)
-		files = files[rail.Files:]
+	for _, granted := range sockets.Rails {
+		r, err := j.openRail(id, granted, files[:granted.Files], records)
+		files = files[granted.Files:]
 		if err != nil {
 			rpc.CloseAll(files)
 			return Network{}, nil, errors.Join(err, n.closeAll())
 		}
+		var opened []link.Link
+		if r.Fast != nil {
+			opened = append(opened, r.Fast)
+			own.Add(numbered("xdp", granted.Number), r.Fast.Address())
+		}
+		opened = append(opened, r.Bulk)
+		own.Add(numbered("udp", granted.Number), r.Bulk.Address())
 		if sockets.TCPStreams && len(sockets.Rails) == 1 && !j.Encrypted() {
-			n.Dialer = openDialer(id, rail, opened[len(opened)-1].(*udp.Link), records, &own)
+			n.Dialer = openDialer(id, granted, r.Bulk, records, &own)
 		}
 		j.captureFrames(opened)
 		n.Links = append(n.Links, opened...)
@@ -102,33 +110,29 @@ func (j *Job) open(id link.Identity, localRanks []int, records recordSource) (n 
 	return n, own, nil
 }
 
-// openRail owns files, and adds the addresses of the links it returns to own.
-func openRail(id link.Identity, rail agent.Rail, files []*os.File, records recordSource, own *addrtable.Record) (links []link.Link, err error) {
-	xdpName, udpName := numbered("xdp", rail.Number), numbered("udp", rail.Number)
-	config := udp.Config{Identity: id, MTU: rail.MTU, LineRate: rail.LineRate, SegmentsInNIC: rail.SegmentsUDP}
-	if rail.XDP != nil {
-		config.Lane, config.Directory = proto.FastLane(rail.Number), records.directory(xdpName)
-		xdpLink, err := xdp.Open(files[1], rail.XDP, files[2:], config)
-		if err != nil {
-			return nil, errors.Join(err, files[0].Close())
-		}
-		links = append(links, xdpLink)
-		own.Add(xdpName, xdpLink.Address())
-		config.Ring = xdpLink.Ring()
-	}
-	config.Lane, config.Directory = proto.BulkLane(rail.Number), records.directory(udpName)
-	udpLink, err := udp.Open(files[0], config)
+// openRail owns files. Only Init has an echo to test against, and later links keep to what it found.
+func (j *Job) openRail(id link.Identity, granted agent.Rail, files []*os.File, records recordSource) (*rail.Rail, error) {
+	r, err := rail.Open(files, rail.Config{
+		Config: udp.Config{Identity: id, MTU: granted.MTU, LineRate: granted.LineRate, SegmentsInNIC: granted.SegmentsUDP},
+		Number: granted.Number, Interface: granted.Interface, Grant: granted.XDP, Echo: granted.Echo, Faults: j.faults[granted.Number],
+		Fast: records.directory(numbered("xdp", granted.Number)), Bulk: records.directory(numbered("udp", granted.Number)),
+	})
 	if err != nil {
-		return nil, errors.Join(err, closeLinks(links))
+		return nil, err
 	}
-	own.Add(udpName, udpLink.Address())
-	return append(links, udpLink), nil
+	if granted.Echo != nil {
+		j.faults[granted.Number] = r.Faults
+	}
+	if len(r.Notices) > 0 {
+		_, _ = agent.Notify.Call(j.agent, r.Notices) // If the agent has gone, the next call says so.
+	}
+	return r, nil
 }
 
 // openDialer returns nil if the port is taken. Peers then send everything in frames.
-func openDialer(id link.Identity, rail agent.Rail, udpLink *udp.Link, records recordSource, own *addrtable.Record) link.Dialer {
-	name := numbered("tcp", rail.Number)
-	dialer, err := tcp.Open(tcp.Config{Identity: id, Rail: rail.Number, Local: udpLink.Local(), MTU: rail.MTU, Directory: records.directory(name)})
+func openDialer(id link.Identity, granted agent.Rail, udpLink *udp.Link, records recordSource, own *addrtable.Record) link.Dialer {
+	name := numbered("tcp", granted.Number)
+	dialer, err := tcp.Open(tcp.Config{Identity: id, Rail: granted.Number, Local: udpLink.Local(), MTU: granted.MTU, Directory: records.directory(name)})
 	if err != nil {
 		return nil
 	}

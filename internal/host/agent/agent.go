@@ -62,6 +62,7 @@ type Agent struct {
 	clients  map[int]*client
 	complete chan struct{} // closed when every rank has said Hello
 
+	noticed     sync.Map // the texts that noticeOnce has passed on
 	network     network
 	addresses   *addressExchange
 	segments    segments
@@ -102,6 +103,13 @@ func (a *Agent) Conn(rank int) *rpc.Conn {
 		return c.conn
 	}
 	return nil
+}
+
+// noticeOnce is for what each of the host's ranks may find.
+func (a *Agent) noticeOnce(text string) {
+	if _, again := a.noticed.LoadOrStore(text, true); !again {
+		a.config.Observer.Notice(text)
+	}
 }
 
 // Close detaches the BPF programs and releases what the agent holds.

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/xmpi-go/xmpi/internal/host/proc"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 )
@@ -45,21 +43,12 @@ func (a *Agent) accept() {
 			a.config.Observer.Failed(a.config.Ranks[0], Failure{Status: StatusStart, Reason: err.Error(), AtStart: true})
 			return
 		}
-		if peer, err := credentials(socket); err == nil && (peer.Uid == 0 || int(peer.Uid) == a.config.UID) {
+		if peer, err := rpc.Credentials(socket); err == nil && (peer.Uid == 0 || int(peer.Uid) == a.config.UID) {
 			go a.serve(&client{pid: int(peer.Pid), conn: rpc.New(socket)})
 		} else {
 			socket.Close()
 		}
 	}
-}
-
-func credentials(socket *net.UnixConn) (peer *unix.Ucred, err error) {
-	raw, err := socket.SyscallConn()
-	if err != nil {
-		return nil, err
-	}
-	controlErr := raw.Control(func(fd uintptr) { peer, err = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED) })
-	return peer, errors.Join(err, controlErr)
 }
 
 func (a *Agent) serve(c *client) {
@@ -120,6 +109,12 @@ func (a *Agent) serveRank(conn *rpc.Conn, rank int) {
 	})
 	LinksReceived.Handle(conn, func(rpc.None) (rpc.None, error) {
 		received <- struct{}{}
+		return rpc.None{}, nil
+	})
+	Notify.Handle(conn, func(lines []string) (rpc.None, error) {
+		for _, line := range lines {
+			a.noticeOnce(line)
+		}
 		return rpc.None{}, nil
 	})
 	a.addresses.serve(conn, rank)

@@ -36,6 +36,9 @@ func (a *Agent) openDevice(device Device) (Links, []*os.File, error) {
 		rpc.CloseAll(shared)
 		return Links{}, nil, err
 	}
+	for i := range set.rails {
+		set.rails[i].Echo = nil
+	}
 	return Links{Rails: set.rails, TCPStreams: a.wantsXDP()}, append(set.files, shared...), nil
 }
 

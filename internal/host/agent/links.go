@@ -37,21 +37,19 @@ func (a *Agent) prepare() (err error) {
 	}
 
 	n.ready = map[int]linkSet{}
-	reported := map[string]bool{}
 	for _, rank := range a.config.Ranks {
 		n.ready[rank], err = a.openSockets()
 		if err != nil {
 			return err
 		}
 		for _, rail := range n.ready[rank].rails {
-			if rail.XDPError == "" || reported[rail.XDPError] {
+			if rail.XDPError == "" {
 				continue
 			}
 			if a.config.Link == LinkXDP {
 				return fmt.Errorf("--link xdp: no AF_XDP for rank %d: %s", rank, rail.XDPError)
 			}
-			reported[rail.XDPError] = true
-			a.config.Observer.Notice("using udp in place of the receive ring and AF_XDP: " + rail.XDPError)
+			a.noticeOnce("using udp in place of the receive ring and AF_XDP: " + rail.XDPError)
 		}
 	}
 	return nil
@@ -65,16 +63,21 @@ func (a *Agent) openSockets() (set linkSet, err error) {
 		if path.Err != nil {
 			continue
 		}
-		sockets, files, err := a.network.broker.OpenSockets(privsep.Request{
+		request := privsep.Request{
 			Interface: path.Interface, Address: path.Address.Addr(), Ports: a.ports,
 			XDP: a.wantsXDP(), Required: a.config.Link == LinkXDP, Mode: a.config.XDPMode,
-		})
+		}
+		if path.Echo != nil && !a.config.Encrypt { // The programs answer nothing of an encrypted job's.
+			request.TestKey = path.Echo.Key
+		}
+		sockets, files, err := a.network.broker.OpenSockets(request)
 		if err != nil {
 			rpc.CloseAll(set.files)
 			return linkSet{}, err
 		}
 		set.rails = append(set.rails, Rail{
-			Number: number, MTU: path.PathMTU, LineRate: path.LineRate, SegmentsUDP: path.SegmentsUDP, Files: len(files), Sockets: sockets,
+			Number: number, Interface: path.Interface, MTU: path.PathMTU, LineRate: path.LineRate, SegmentsUDP: path.SegmentsUDP,
+			Files: len(files), Echo: path.Echo, Sockets: sockets,
 		})
 		set.files = append(set.files, files...)
 	}

@@ -5,12 +5,13 @@ import (
 	"github.com/xmpi-go/xmpi/internal/host/privsep"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/selftest"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
 // ProtocolVersion changes whenever ranks and agents of different builds could misunderstand each
 // other, here or through PMI.
-const ProtocolVersion = 3
+const ProtocolVersion = 4
 
 // The variables by which a rank finds its agent.
 const (
@@ -30,7 +31,7 @@ const (
 	ListenForProbes = rpc.Method[rpc.None, netprobe.HostInfo]("listen-for-probes")
 	ProbeFirstHost  = rpc.Method[ProbeRequest, netprobe.Routes]("probe-first-host")
 	SelectRails     = rpc.Method[[]netprobe.Routes, rpc.None]("select-rails")
-	// EndProbing follows once every host has selected its rails. Config.Probing says what stays open.
+	// EndProbing follows once every rank has tested its links. Config.Probing says what stays open.
 	EndProbing = rpc.Method[rpc.None, rpc.None]("end-probing")
 
 	// OpenLinks waits for SelectRails. A rank's first call gets its main links, and each later one a
@@ -38,6 +39,8 @@ const (
 	OpenLinks = rpc.Method[Device, Links]("open-links")
 	// LinksReceived follows each OpenLinks, so that the agent may answer the next.
 	LinksReceived = rpc.Method[rpc.None, rpc.None]("links-received")
+	// Notify gives lines for the user. The host says each once.
+	Notify = rpc.Method[[]string, rpc.None]("notify")
 
 	Leave = rpc.Method[Stats, rpc.None]("leave")
 	Abort = rpc.Method[Failure, rpc.None]("abort")
@@ -82,10 +85,12 @@ type Links struct {
 // Rail is a rank's sockets on one network.
 type Rail struct {
 	Number      int
+	Interface   string
 	MTU         int
 	LineRate    int
 	SegmentsUDP bool
 	Files       int
+	Echo        *selftest.Target // nil after Init, and on one machine
 	privsep.Sockets
 }
 

@@ -3,6 +3,8 @@ package netprobe
 import (
 	"slices"
 	"time"
+
+	"github.com/xmpi-go/xmpi/internal/link/selftest"
 )
 
 // fallbackSizes are the MTUs of common networks and tunnels, tried when a path drops packets of
@@ -21,6 +23,8 @@ type Path struct {
 	PathMTU int
 	// LimitedBy names the host whose path set PathMTU, if one did.
 	LimitedBy string
+	// Echo is what the ranks test their links against, or nil.
+	Echo *selftest.Target
 	// Err says which host the rail does not reach, if there is one.
 	Err error
 }
@@ -46,7 +50,7 @@ func (p *Prober) ProbeRails(rails []Rail) []Path {
 	searches := make([][]mtuSearch, len(rails))
 	for r, rail := range rails {
 		mine := p.Info.Endpoints[rail[p.host]]
-		paths[r] = Path{Endpoint: mine, PathMTU: mine.MTU}
+		paths[r] = Path{Endpoint: mine, PathMTU: mine.MTU, Echo: p.Echo(rail)}
 		for host, endpoint := range rail {
 			if host != p.host {
 				searches[r] = append(searches[r], p.newMTUSearch(rail[p.host], host, p.infos[host].Endpoints[endpoint]))

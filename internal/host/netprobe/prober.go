@@ -48,6 +48,7 @@ type Prober struct {
 	sockets []*net.UDPConn // one for each endpoint
 
 	key     proto.JobKey
+	testKey proto.JobKey
 	host    int
 	infos   []HostInfo
 	probes  []*probe
@@ -148,6 +149,8 @@ func (p *Prober) serve(socket *net.UDPConn) {
 		case ok && !got.Answer && int(got.Host) == p.host && (!p.started.Load() || latest.accept(got)):
 			got.Answer = true
 			p.transmit(socket, got, 0, from)
+		case !ok && p.echoes(buffer[:n], from):
+			_, _ = socket.WriteToUDPAddrPort(buffer[:n], from) // The test tries again.
 		}
 	}
 }

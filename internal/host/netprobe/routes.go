@@ -20,7 +20,7 @@ type Routes map[int]int
 
 // ProbeFirstHost starts to answer probes as that host of the job, and tries the addresses of host 0.
 func (p *Prober) ProbeFirstHost(key proto.JobKey, host int, infos []HostInfo) (Routes, error) {
-	p.key, p.host, p.infos = key, host, infos
+	p.key, p.testKey, p.host, p.infos = key, selfTestKey(key), host, infos
 	for _, socket := range p.sockets {
 		go p.serve(socket)
 	}

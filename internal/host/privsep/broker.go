@@ -15,6 +15,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 	"github.com/xmpi-go/xmpi/internal/link/udp"
 	"github.com/xmpi-go/xmpi/internal/link/xdp"
+	"github.com/xmpi-go/xmpi/proto"
 )
 
 // Request asks for one rank's sockets on one interface.
@@ -25,6 +26,7 @@ type Request struct {
 	XDP       bool   // the xdp link: a receive ring, and AF_XDP if a queue is free
 	Required  bool   // AF_XDP, in both directions
 	Mode      string // of the XDP program; empty for auto
+	TestKey   proto.JobKey
 }
 
 // Sockets describes the files that come with it: the UDP socket, and then those of the xdp link.
@@ -123,7 +125,7 @@ func (l *localBroker) attach(request Request) (*xdp.Host, error) {
 		if l.attached == nil {
 			l.attached = map[string]attachment{}
 		}
-		a.host, a.err = xdp.Attach(request.Interface, xdp.Options{Mode: bpf.Mode(request.Mode), Required: request.Required})
+		a.host, a.err = xdp.Attach(request.Interface, xdp.Options{Mode: bpf.Mode(request.Mode), Required: request.Required, TestKey: request.TestKey})
 		l.attached[request.Interface] = a
 	}
 	return a.host, a.err

@@ -32,6 +32,16 @@ func Socket(file *os.File) (*net.UnixConn, error) {
 	return socket, nil
 }
 
+// Credentials returns those of the process at the other end, as it connected or listened.
+func Credentials(socket *net.UnixConn) (peer *unix.Ucred, err error) {
+	raw, err := socket.SyscallConn()
+	if err != nil {
+		return nil, err
+	}
+	controlErr := raw.Control(func(fd uintptr) { peer, err = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED) })
+	return peer, errors.Join(err, controlErr)
+}
+
 // Copies returns duplicates of files, for a handler that keeps the originals.
 func Copies(files ...*os.File) (copies []*os.File, err error) {
 	for _, file := range files {

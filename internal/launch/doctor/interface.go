@@ -18,11 +18,12 @@ import (
 	"github.com/xmpi-go/xmpi/bpf"
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/netprobe"
+	"github.com/xmpi-go/xmpi/internal/link/nic"
 	"github.com/xmpi-go/xmpi/internal/link/xdp"
 )
 
-// nic is an interface that is being checked.
-type nic struct {
+// checkedNIC is an interface that is being checked.
+type checkedNIC struct {
 	Interface
 	attrs    *netlink.LinkAttrs
 	channels ethtool.Channels
@@ -30,7 +31,7 @@ type nic struct {
 }
 
 // find takes the command word by word: an interface's name may hold almost any character.
-func (n *nic) find(problem string, command ...string) {
+func (n *checkedNIC) find(problem string, command ...string) {
 	n.findings = append(n.findings, Finding{Interface: n.Name, Problem: problem, Command: shellquote.Join(command...)})
 }
 
@@ -48,7 +49,7 @@ func (c *checker) checkInterfaces(info netprobe.HostInfo) error {
 	defer tool.Close()
 	for _, link := range links {
 		attrs := link.Attrs()
-		n := &nic{Interface: Interface{Name: attrs.Name, MTU: attrs.MTU, Addresses: []netip.Addr{}}, attrs: attrs}
+		n := &checkedNIC{Interface: Interface{Name: attrs.Name, MTU: attrs.MTU, Addresses: []netip.Addr{}}, attrs: attrs}
 		for _, endpoint := range info.Endpoints {
 			if endpoint.Interface == n.Name {
 				n.Addresses, n.Speed = append(n.Addresses, endpoint.Address.Addr()), endpoint.Speed
@@ -69,15 +70,18 @@ func (c *checker) checkInterfaces(info netprobe.HostInfo) error {
 	return nil
 }
 
-func (c *checker) checkInterface(n *nic) {
-	forecast, err := xdp.Predict(n.Name, c.mode)
-	n.Queues = forecast.Queues
+func (c *checker) checkInterface(n *checkedNIC) {
+	device, err := nic.Inspect(n.Name)
+	if err == nil && c.mode != bpf.Auto {
+		err = xdp.CheckSteering(device)
+	}
+	n.Queues = device.Queues
 	if !n.usable() {
 		return
 	}
 	n.Link = agent.LinkUDP
 	if err != nil {
-		if errors.Is(err, xdp.ErrInterface) || c.hostAllows {
+		if errors.Is(err, nic.ErrNotEthernet) || c.hostAllows {
 			n.find(err.Error())
 		}
 		return
@@ -87,7 +91,7 @@ func (c *checker) checkInterface(n *nic) {
 		mode, works = string(c.mode), n.checkNoProgram()
 	}
 	if c.mode == bpf.Native {
-		works = n.checkNative(forecast) && works
+		works = n.checkNative(device.Features) && works
 	}
 	if works && c.hostAllows {
 		n.Link, n.Mode = agent.LinkXDP, mode
@@ -95,7 +99,7 @@ func (c *checker) checkInterface(n *nic) {
 	n.checkQueues(c.Cores)
 }
 
-func (n *nic) usable() bool {
+func (n *checkedNIC) usable() bool {
 	switch {
 	case n.attrs.Flags&net.FlagUp == 0:
 		n.find("it is down", "ip", "link", "set", "dev", n.Name, "up")
@@ -109,7 +113,7 @@ func (n *nic) usable() bool {
 	return false
 }
 
-func (n *nic) checkNoProgram() bool {
+func (n *checkedNIC) checkNoProgram() bool {
 	if n.attrs.Xdp == nil || !n.attrs.Xdp.Attached {
 		return true
 	}
@@ -125,30 +129,35 @@ func (n *nic) checkNoProgram() bool {
 	return false
 }
 
-func (n *nic) checkNative(forecast xdp.Forecast) bool {
-	if forecast.NativeMTU > 0 {
-		n.find(fmt.Sprintf("an MTU of %d is too large for native mode in this driver", n.MTU), "ip", "link", "set", "dev", n.Name, "mtu", strconv.Itoa(forecast.NativeMTU))
+// linearMTU is about the most that drivers take in native mode when a frame must fit one page of
+// 4 KiB, beside the headroom and the kernel's own bookkeeping. Some take less.
+const linearMTU = 3498
+
+func (n *checkedNIC) checkNative(features nic.Features) bool {
+	tooLarge := features.Redirect && n.MTU > linearMTU && !features.MultiBuffer
+	if tooLarge {
+		n.find(fmt.Sprintf("an MTU of %d is too large for native mode in this driver", n.MTU), "ip", "link", "set", "dev", n.Name, "mtu", strconv.Itoa(linearMTU))
 	}
 	half := n.halfQueues()
 	switch {
 	case half > 0:
 		n.find("this driver allows native mode only with half its queues in use", n.setQueues(half)...)
-	case !forecast.HasNative:
+	case !features.Redirect:
 		n.find("the driver offers no native XDP with redirection")
 	}
-	return forecast.HasNative && forecast.NativeMTU == 0 && half == 0
+	return features.Redirect && !tooLarge && half == 0
 }
 
-func (n *nic) checkQueues(cores int) {
+func (n *checkedNIC) checkQueues(cores int) {
 	if most := min(cores, n.mostQueues()); n.Queues < most {
 		n.find(fmt.Sprintf("only %d of the ranks on its %d cores would get a queue for AF_XDP", n.Queues, cores), n.setQueues(most)...)
 	}
 }
 
 // reservesHalf says that the driver keeps half its queues for XDP to transmit on.
-func (n *nic) reservesHalf() bool { return n.Driver == "ena" || n.Driver == "gve" }
+func (n *checkedNIC) reservesHalf() bool { return n.Driver == "ena" || n.Driver == "gve" }
 
-func (n *nic) mostQueues() int {
+func (n *checkedNIC) mostQueues() int {
 	most := int(cmp.Or(n.channels.MaxCombined, min(n.channels.MaxRx, n.channels.MaxTx)))
 	if n.reservesHalf() {
 		return most / 2
@@ -157,14 +166,14 @@ func (n *nic) mostQueues() int {
 }
 
 // halfQueues returns the number of queues to go down to, or zero if there is no need or no way.
-func (n *nic) halfQueues() int {
+func (n *checkedNIC) halfQueues() int {
 	if most := n.mostQueues(); n.reservesHalf() && int(n.channels.CombinedCount+n.channels.TxCount) > most {
 		return most
 	}
 	return 0
 }
 
-func (n *nic) setQueues(count int) []string {
+func (n *checkedNIC) setQueues(count int) []string {
 	number := strconv.Itoa(count)
 	if n.channels.MaxCombined > 0 {
 		return []string{"ethtool", "-L", n.Name, "combined", number}

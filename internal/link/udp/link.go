@@ -4,10 +4,8 @@
 package udp
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"net"
 	"net/netip"
 	"os"
@@ -25,10 +23,6 @@ type Config struct {
 	Lane      proto.Lane
 	MTU       int // of the interface
 	Directory link.Directory
-	// Ring, if not nil, takes the socket's datagrams. It stays the caller's, and another link may share it.
-	Ring *Ring
-	// Capacity, if not zero, bounds what the link tells its peers that it can hold.
-	Capacity int
 	// LineRate is that of link.Traits.
 	LineRate int
 	// SegmentsInNIC says that the interface has UDP segmentation offload.
@@ -55,12 +49,9 @@ type Link struct {
 
 // Open returns the link on a socket from Listen. The link owns the socket, also if Open fails.
 func Open(socket *os.File, config Config) (*Link, error) {
-	l := &Link{fd: int(socket.Fd()), socket: socket, config: config, ring: ringReader{Ring: config.Ring}}
+	l := &Link{fd: int(socket.Fd()), socket: socket, config: config}
 	if err := l.configure(); err != nil {
 		return nil, errors.Join(fmt.Errorf("%w: %w", ErrSocket, err), socket.Close())
-	}
-	if ring := config.Ring; ring != nil {
-		ring.sockets = append(ring.sockets, l.fd)
 	}
 	l.dialled = make([]int, 0, maxDialled)
 	l.inbox.init()
@@ -85,12 +76,32 @@ func (l *Link) configure() (err error) {
 		return err
 	}
 	l.address.mtu, l.address.capacity = min(l.config.MTU, maxMTU), capacityOf(receiveBuffer)
-	l.address.capacity = min(l.address.capacity, cmp.Or(l.config.Capacity, math.MaxInt))
 	l.ring.port = l.address.socket.Port()
 	// Without either offload, frames cross the kernel one by one.
 	l.segments = unix.SetsockoptInt(l.fd, unix.SOL_UDP, unix.UDP_SEGMENT, 0) == nil
 	_ = unix.SetsockoptInt(l.fd, unix.SOL_UDP, unix.UDP_GRO, 1)
 	return forbidFragments(l.fd, l.address.socket.Addr())
+}
+
+// The next four are for a self-test, and come before the link has a peer.
+
+// SetRing has a ring, or none, take the socket's datagrams. It stays the caller's, and another link may share it.
+func (l *Link) SetRing(ring *Ring) {
+	l.ring = ringReader{Ring: ring, port: l.ring.port}
+	if ring != nil {
+		ring.sockets = append(ring.sockets, l.fd)
+	}
+}
+
+// SetMTU replaces that of the Config.
+func (l *Link) SetMTU(mtu int) { l.address.mtu = mtu }
+
+// StopSegmenting has each frame of a batch cross the kernel by itself.
+func (l *Link) StopSegmenting() { l.segments = false }
+
+// Reset zeroes the counters, and forgets the times that Poll was given.
+func (l *Link) Reset() {
+	l.stats, l.ring = link.Stats{}, ringReader{Ring: l.ring.Ring, port: l.ring.port, passed: l.ring.passed}
 }
 
 // Address returns what peers need from their Directory to reach this link.
@@ -167,12 +178,20 @@ func (l *Link) Route(peer int) (*Route, error) {
 	if err != nil {
 		return nil, fmt.Errorf("rank %d: %w", peer, err)
 	}
-	here, there := l.address.socket.Addr(), remote.socket.Addr()
-	if here.Is4() != there.Is4() {
+	if l.address.socket.Addr().Is4() != remote.socket.Addr().Is4() {
 		return nil, nil
 	}
+	return l.newRoute(remote), nil
+}
+
+// RouteTo returns a new route to a port that is no peer's, and is taken to accept what this link does.
+func (l *Link) RouteTo(port netip.AddrPort) *Route {
+	return l.newRoute(address{l.address.mtu, l.address.capacity, port})
+}
+
+func (l *Link) newRoute(remote address) *Route {
 	mtu := min(l.address.mtu, remote.mtu)
-	if here == there {
+	if l.address.socket.Addr() == remote.socket.Addr() {
 		// Several frames must fit the window, or one loss would stall it.
 		mtu = min(l.loopbackMTU, maxMTU, max(min(l.address.capacity, remote.capacity)/4, minMTU))
 	}
@@ -184,7 +203,7 @@ func (l *Link) Route(peer int) (*Route, error) {
 		segments: l.segments,
 	}
 	r.to = target{l.fd, &r.name}
-	return r, nil
+	return r
 }
 
 // Descriptors implements link.Link.

@@ -3,6 +3,7 @@ package xdp
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"net/netip"
 	"os"
 	"slices"
@@ -14,16 +15,27 @@ import (
 	"github.com/xmpi-go/xmpi/xsk"
 )
 
-// Grant is one rank's share of an interface. It travels as JSON, beside its files: the ring's if it has
-// one, and then the AF_XDP socket and its memory if it has those.
+// Grant is one rank's share of an interface. It travels as JSON, beside its files: the ring's, and then
+// each AF_XDP socket with its memory.
 type Grant struct {
-	Interface int
-	Ring      bool
-	// Socket is nil if no queue is left, or if the kernel has no AF_XDP.
-	Socket *xsk.Layout
+	Interface string
+	Index     int
+	// Sockets are unbound, and the best comes first. The rank keeps at most one.
+	Sockets []Socket
 	// Mode is that of the XDP program that redirects to the socket. With none, the socket only transmits.
-	Mode   bpf.Mode
-	Queues int
+	Mode bpf.Mode
+	// The rank looks for a free queue from FirstQueue on. Senders can choose among them if it is Steerable.
+	Queues, FirstQueue  int
+	Steerable, Required bool
+	// TestWindow is the slot of the window that the self-test may ask for, if there is one.
+	TestWindow *int
+	Notices    []string
+}
+
+// Socket describes an AF_XDP socket of a Grant.
+type Socket struct {
+	xsk.Config
+	Key uint32 // in the XDP program's table
 }
 
 func closeAll(files []*os.File) (err error) {
@@ -33,51 +45,93 @@ func closeAll(files []*os.File) (err error) {
 	return err
 }
 
-// Grant gives the rank with these two UDP sockets a ring, and an AF_XDP socket if a queue is free. The
-// sockets stay the caller's, and the files become the caller's.
+// Grant gives the rank with these two UDP sockets a ring, and AF_XDP sockets unless the job has one on
+// every queue. The UDP sockets stay the caller's, and the files become the caller's.
 func (h *Host) Grant(fast, bulk *os.File) (g *Grant, files []*os.File, err error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	defer func() {
 		if err != nil {
-			g, files, err = nil, nil, errors.Join(fmt.Errorf("%s: %w", h.device.name, err), closeAll(files))
+			g, files, err = nil, nil, errors.Join(fmt.Errorf("%s: %w", h.device.Name, err), closeAll(files))
 		}
 	}()
-	g = &Grant{Interface: h.device.index, Queues: h.device.queues, Ring: h.ingress != nil}
-	socket, err := h.bindQueue(g, fast)
-	if err != nil && (h.required || !g.Ring) {
+	port, err := udp.Port(fast)
+	if err != nil {
 		return nil, nil, err
 	}
-	if !g.Ring {
-		return g, socket, nil
+	g = &Grant{
+		Interface: h.device.Name, Index: h.device.Index, Mode: h.Mode(), Queues: h.Queues(), FirstQueue: h.queuesInUse(),
+		Required: h.required, TestWindow: h.testWindow, Notices: h.notices,
 	}
-	ring, err := h.addRing(g.Socket != nil, fast, bulk)
+	g.Steerable = g.Mode != "" && g.Queues > 1 && !h.device.HashesAddressesOnly(port.Addr().Is6())
+	files, err = h.addSockets(g, port)
+	if err != nil && h.required {
+		return nil, nil, err
+	}
+	ring, err := h.addRing(len(g.Sockets) > 0, fast, bulk)
 	if err != nil {
-		return nil, socket, err
+		return nil, files, err
 	}
-	return g, append([]*os.File{ring}, socket...), nil
+	return g, append([]*os.File{ring}, files...), nil
 }
 
-func (h *Host) bindQueue(g *Grant, fast *os.File) ([]*os.File, error) {
-	if h.queuesInUse() >= h.device.usable && !h.required {
+// addSockets succeeds if it adds any.
+func (h *Host) addSockets(g *Grant, fast netip.AddrPort) (files []*os.File, err error) {
+	if g.FirstQueue >= g.Queues {
 		return nil, ErrNoQueue
 	}
-	config := xsk.Config{Geometry: h.device.geometry(h.steering != nil), Interface: h.device.index}
-	handle, queue, err := h.queues.bind(config, h.device.usable, h.required)
+	if r := h.redirector; r != nil && r.shared != nil {
+		if err := r.shared.Add(fast.Port()); err != nil {
+			return nil, err
+		}
+	}
+	for _, config := range h.socketConfigs() {
+		handle, key, failure := h.createSocket(config, fast)
+		if failure != nil {
+			err = failure
+			continue
+		}
+		g.Sockets, files = append(g.Sockets, Socket{config, key}), append(files, handle.Socket, handle.Memory)
+	}
+	if len(files) > 0 {
+		return files, nil
+	}
+	return nil, err
+}
+
+func (h *Host) createSocket(config xsk.Config, fast netip.AddrPort) (handle *xsk.Handle, key uint32, err error) {
+	handle, err = xsk.Create(config)
+	if err != nil || h.redirector == nil {
+		return handle, 0, err
+	}
+	key, err = h.redirector.AddSocket(handle.Socket, fast)
 	if err != nil {
-		return nil, err
+		return nil, 0, errors.Join(err, handle.Close())
 	}
-	if h.steering != nil {
-		port, err := udp.Port(fast)
-		if err == nil {
-			err = h.steering.Steer(queue, int(handle.Socket.Fd()), port)
-		}
-		if err != nil {
-			return nil, errors.Join(err, handle.Close())
-		}
+	return handle, key, nil
+}
+
+const (
+	receiveChunks  = 1024
+	transmitChunks = 512
+)
+
+func (h *Host) socketConfigs() (configs []xsk.Config) {
+	// A socket that only transmits gets the least that the kernel takes for receiving.
+	copying := xsk.Geometry{ChunkSize: 2048, ReceiveChunks: 1, TransmitChunks: transmitChunks}
+	if h.redirector != nil {
+		copying.ReceiveChunks = receiveChunks
 	}
-	g.Socket, g.Mode = &handle.Layout, h.mode
-	return []*os.File{handle.Socket, handle.Memory}, nil
+	if h.device.LongestFrame() > copying.ChunkSize-xsk.Headroom {
+		copying.ChunkSize = 4096
+	}
+	if h.redirector != nil && h.redirector.zeroCopy && h.device.MayZeroCopy() {
+		// The rank may hold half, and the rest must fill the NIC's ring.
+		chunks := 1 << bits.Len(uint(max(2*h.device.Descriptors, receiveChunks)-1))
+		geometry := xsk.Geometry{ChunkSize: xsk.ZeroCopyChunk, ReceiveChunks: chunks, TransmitChunks: transmitChunks}
+		configs = append(configs, xsk.Config{Geometry: geometry, ZeroCopy: true})
+	}
+	return append(configs, xsk.Config{Geometry: copying})
 }
 
 // ring is the host's hold on a rank's ring. It keeps the rank's ports bound for as long as the program
@@ -88,7 +142,7 @@ type ring struct {
 	hasQueue bool
 }
 
-// queuesInUse counts those that are not worth waiting for: this job's own.
+// queuesInUse counts the job's ranks that were given sockets.
 func (h *Host) queuesInUse() (count int) {
 	for _, r := range h.rings {
 		if r.hasQueue {

@@ -6,38 +6,43 @@ import (
 	"sync"
 
 	"github.com/xmpi-go/xmpi/bpf"
+	"github.com/xmpi-go/xmpi/internal/link/nic"
+	"github.com/xmpi-go/xmpi/internal/link/selftest"
+	"github.com/xmpi-go/xmpi/proto"
 )
 
-// Options say what a Host may do to its interface.
+// Options say what a Host may do to its interface. With the zero value it never takes the link down,
+// changes an offload or slows other traffic.
 type Options struct {
-	// Mode, if it is Native or Generic, attaches the XDP program so. That may take the link down for a
-	// moment, or turn off offloads for all its traffic.
+	// Mode, if it is Native or Generic, attaches the XDP program so, whatever that costs.
 	Mode bpf.Mode
 	// Required insists on AF_XDP in both directions. It attaches the XDP program in some mode, and
 	// refuses a rank that finds no queue.
 	Required bool
+	// TestKey, if not zero, is that of the ranks' self-tests, whose one-sided request the programs then answer.
+	TestKey proto.JobKey
 }
 
-func (o Options) attachesXDP() bool { return o.Required || o.Mode != bpf.Auto }
+func (o Options) asksForXDP() bool { return o.Required || o.Mode != bpf.Auto }
 
 // Host is the agent's hold on one interface. Attach and Grant need privilege and must run in the
 // interface's network namespace.
 type Host struct {
-	device   device
+	device   nic.Device
 	required bool
-	mode     bpf.Mode // empty without steering
+	notices  []string
 
-	table    *bpf.Segments
-	ingress  *bpf.Ingress  // nil on a kernel that is too old for it
-	steering *bpf.Steering // nil unless it was asked for
+	table      *bpf.Segments
+	ingress    *bpf.Ingress
+	redirector *redirector // nil without an XDP program
+	testWindow *int        // its slot
 
 	mutex    sync.Mutex
-	queues   queuePicker
 	rings    []*ring
 	segments map[int]int // the size at each slot that is taken
 }
 
-// Attach puts the tc program on an interface, and the XDP program if the options ask for it.
+// Attach puts the tc program on an interface, and the XDP program where the options allow it.
 func Attach(iface string, options Options) (h *Host, err error) {
 	options.Mode, err = bpf.ParseMode(string(options.Mode))
 	if err != nil {
@@ -51,7 +56,7 @@ func Attach(iface string, options Options) (h *Host, err error) {
 }
 
 func (h *Host) attach(iface string, options Options) (err error) {
-	h.device, err = inspect(iface)
+	h.device, err = nic.Inspect(iface)
 	if err != nil {
 		return err
 	}
@@ -59,17 +64,20 @@ func (h *Host) attach(iface string, options Options) (err error) {
 	if err != nil {
 		return err
 	}
-	err = h.attachIngress()
-	if !options.attachesXDP() || err != nil && !errors.Is(err, bpf.ErrNoTCX) {
+	if err := h.attachIngress(); err != nil {
 		return err
 	}
-	if err := h.device.checkSteering(); err != nil {
-		return err
+	if options.TestKey != 0 {
+		h.addTestWindow(options.TestKey)
 	}
-	for _, mode := range h.device.modes(options.Mode) {
-		if err = h.attachSteering(mode); err == nil {
-			break
+	if err := h.attachRedirector(options); err != nil {
+		if options.Required {
+			return err
 		}
+		h.notices = append(h.notices, fmt.Sprintf("%s: receiving by the ring, with no XDP program: %v", iface, err))
+	}
+	if h.redirector != nil {
+		h.device, err = nic.Inspect(iface) // virtio_net has added queues
 	}
 	return err
 }
@@ -79,40 +87,47 @@ func (h *Host) attachIngress() error {
 	if err != nil {
 		return err
 	}
-	if err := ingress.Attach(h.device.index); err != nil {
+	if err := ingress.Attach(h.device.Index); err != nil {
 		return errors.Join(err, ingress.Close())
 	}
 	h.ingress = ingress
 	return nil
 }
 
-func (h *Host) attachSteering(mode bpf.Mode) error {
-	// Drivers may insist on frames in pieces above the standard MTU. Generic mode never does, and it
-	// makes room for a linear program in a small slab where a frags program costs each frame a page.
-	frags := mode == bpf.Native && h.device.mtu > 1500
-	steering, err := bpf.LoadSteering(h.table, h.device.queues, frags)
+// addTestWindow adds none where the programs serve no window.
+func (h *Host) addTestWindow(key proto.JobKey) {
+	slot, file, err := h.AddSegment(bpf.TestWindowSize)
 	if err != nil {
-		return err
+		return
 	}
-	if err := steering.Attach(h.device.index, mode); err != nil {
-		return errors.Join(err, steering.Close())
+	defer file.Close()
+	if bpf.InitTestWindow(file, uint64(key), selftest.Rank) == nil {
+		h.testWindow = &slot
 	}
-	h.steering, h.mode = steering, mode
-	return nil
 }
 
 // Mode returns the mode that the XDP program runs in, or nothing if there is none.
-func (h *Host) Mode() bpf.Mode { return h.mode }
+func (h *Host) Mode() bpf.Mode {
+	if h.redirector == nil {
+		return ""
+	}
+	return h.redirector.mode
+}
 
 // Queues returns how many ranks can have an AF_XDP socket.
-func (h *Host) Queues() int { return h.device.usable }
+func (h *Host) Queues() int {
+	if h.redirector == nil {
+		return h.device.Queues
+	}
+	return h.device.RSSQueues
+}
 
 // Close detaches the programs. Links that are still open carry on through their kernel sockets.
 func (h *Host) Close() (err error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if h.steering != nil {
-		err = h.steering.Close()
+	if h.redirector != nil {
+		err = h.redirector.close()
 	}
 	if h.ingress != nil {
 		err = errors.Join(err, h.ingress.Close())
@@ -123,6 +138,6 @@ func (h *Host) Close() (err error) {
 	if h.table != nil {
 		err = errors.Join(err, h.table.Close())
 	}
-	h.steering, h.ingress, h.rings = nil, nil, nil
+	h.redirector, h.ingress, h.rings = nil, nil, nil
 	return err
 }

@@ -2,7 +2,7 @@
 // leave by AF_XDP and so pass no network stack.
 //
 // The host's agent calls Attach once for an interface and Grant for each rank. The rank, which needs no
-// privilege, turns its Grant into a Link with Open.
+// privilege, turns its Grant into a Link with Open and Bind.
 //
 // Frames arrive in the rank's BPF ring, or by AF_XDP where the XDP program is attached. Under both
 // lies a udp.Link on the same port. It receives what they leave to the kernel, and sends while the next
@@ -38,13 +38,15 @@ type Link struct {
 	chunkSize int
 	envelope  envelope
 	kernel    *udp.Link
-	ring      *udp.Ring // nil on a kernel that is too old for it
+	ring      *udp.Ring
 	checker   checker
 	stats     link.Stats
 
-	gathered []byte      // the pieces so far of a frame that arrives in several
-	staged   []byte      // room for a frame that is not built in one chunk
-	single   proto.Batch // would otherwise escape to the heap
+	chunksPerFrame int         // at most, as it is received
+	unallowed      int         // descriptors read since the XDP program was last allowed more
+	gathered       []byte      // the pieces so far of a frame that arrives in several
+	staged         []byte      // room for a frame that is not built in one chunk
+	single         proto.Batch // would otherwise escape to the heap
 
 	hops       *nextHops // nil without a socket
 	nextTables proto.Time
@@ -52,102 +54,72 @@ type Link struct {
 	probe      [steerSize]byte
 	guard      link.Guard // of FrameSteer
 
-	id     link.Identity
-	port   uint16
-	queues int
-	traits link.Traits
+	grant   *Grant
+	unbound []*xsk.Socket // the grant's, until Bind
+	config  udp.Config
+	port    uint16
 }
 
 var _ link.Guardable = (*Link)(nil)
 
-// Open takes over the socket of the rank's fast port and a grant's files, even if it fails. It must run
-// in the interface's network namespace; the link can then be used from any thread.
-func Open(fast *os.File, grant *Grant, files []*os.File, config udp.Config) (*Link, error) {
-	l := &Link{routes: make(map[int]*route), guard: link.Unguarded{}, id: config.Identity, queues: grant.Queues}
+// Open takes over the socket of the rank's fast port and a grant's files, even if it fails. The link
+// sends through that socket until Bind. Both must run in the interface's network namespace; the link can
+// then be used from any thread.
+func Open(fast *os.File, grant *Grant, files []*os.File, config udp.Config) (l *Link, err error) {
+	l = &Link{routes: make(map[int]*route), guard: link.Unguarded{}, grant: grant, config: config}
 	l.checker.link = l
-	if err := l.mapFiles(grant, files); err != nil {
+	if err := l.mapFiles(files); err != nil {
 		return nil, errors.Join(err, fast.Close(), l.Close())
 	}
-	if err := l.open(fast, grant, config); err != nil {
+	l.config.MTU = min(config.MTU, largestMTU)
+	l.kernel, err = udp.Open(fast, l.config)
+	if err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
+	l.kernel.SetRing(l.ring)
+	local := l.kernel.Local()
+	l.port, l.envelope, l.staged = local.Port(), newEnvelope(local.Addr()), make([]byte, ethernetSize+l.config.MTU)
+	l.ring.Redirection().Watch(l.port)
 	return l, nil
 }
 
-func (l *Link) mapFiles(grant *Grant, files []*os.File) (err error) {
-	rings := 0
-	if grant.Ring {
-		rings = 1
-	}
-	if len(files) != rings && grant.Socket == nil || len(files) != rings+2 && grant.Socket != nil {
+func (l *Link) mapFiles(files []*os.File) error {
+	if len(files) != 1+2*len(l.grant.Sockets) {
 		return errors.Join(fmt.Errorf("%d files came with an xdp grant; check ulimit -n", len(files)), closeAll(files))
 	}
-	if grant.Socket != nil {
-		l.socket, err = xsk.Map(&xsk.Handle{Layout: *grant.Socket, Socket: files[rings], Memory: files[rings+1]})
-	}
-	if grant.Ring && err == nil {
-		err = l.mapRing(files[0])
-	}
-	return errors.Join(err, closeAll(files[:rings]))
-}
-
-func (l *Link) mapRing(file *os.File) error {
-	ring, err := bpf.MapRing(file)
+	ring, err := bpf.MapRing(files[0])
 	if err == nil {
 		l.ring = &udp.Ring{Ring: ring}
 	}
-	return err
-}
-
-func (l *Link) open(fast *os.File, grant *Grant, config udp.Config) (err error) {
-	config.Ring, config.MTU = l.ring, min(config.MTU, largestMTU)
-	name, mode, costs := "ring", "socket out, ring in", socketCosts
-	if l.socket != nil {
-		name, mode, costs = "xdp", "AF_XDP out, ring in", xskCosts
-		l.fitSocket(grant, &config)
-	}
-	if l.receives {
-		mode = string(grant.Mode) + ", copy"
-	}
-	l.kernel, err = udp.Open(fast, config)
-	if err != nil {
-		return err
-	}
-	local := l.kernel.Local()
-	l.port, l.envelope, l.staged = local.Port(), newEnvelope(local.Addr()), make([]byte, ethernetSize+config.MTU)
-	l.traits = link.Traits{
-		Name: name, Mode: mode, Lane: config.Lane, Answers: true, Capacity: l.kernel.Traits().Capacity, Costs: costs, LineRate: config.LineRate,
-	}
-	if l.socket != nil {
-		l.hops, err = watchNextHops(grant.Interface, local.Addr().WithZone(""))
+	err = errors.Join(err, files[0].Close())
+	for i, granted := range l.grant.Sockets {
+		socket, failure := xsk.Map(&xsk.Handle{Config: granted.Config, Socket: files[1+2*i], Memory: files[2+2*i]})
+		l.unbound, err = append(l.unbound, socket), errors.Join(err, failure)
 	}
 	return err
-}
-
-// fitSocket narrows the link to what its AF_XDP socket takes.
-func (l *Link) fitSocket(grant *Grant, config *udp.Config) {
-	layout := l.socket.Layout()
-	room := layout.ChunkSize - xsk.Headroom
-	if !layout.MultiBuffer {
-		config.MTU = min(config.MTU, room-ethernetSize)
-	}
-	l.chunkSize, l.receives = layout.ChunkSize, grant.Mode != ""
-	if packet := ethernetSize + config.MTU; l.receives {
-		chunksPerFrame := (packet + room - 1) / room
-		payload := config.MTU - ipv6Size - udpSize
-		config.Capacity = layout.ReceiveChunks * 3 / 4 / chunksPerFrame * payload // the rest await recycling
-		l.gathered = make([]byte, 0, packet)
-	}
 }
 
 // Address returns what peers must find in their Directory.
 func (l *Link) Address() []byte { return l.kernel.Address() }
 
-// Ring returns the rank's ring, or nil, for the link on its bulk port. Close unmaps it.
+// Ring returns the rank's ring, for the link on its bulk port. Close unmaps it.
 func (l *Link) Ring() *udp.Ring { return l.ring }
 
 // Traits implements link.Link.
-func (l *Link) Traits() link.Traits { return l.traits }
+func (l *Link) Traits() link.Traits {
+	t := link.Traits{
+		Name: "xdp", Lane: l.config.Lane, Answers: true, Capacity: l.kernel.Traits().Capacity, Costs: xskCosts, LineRate: l.config.LineRate,
+	}
+	switch {
+	case l.socket == nil:
+		t.Name, t.Mode, t.Costs = "ring", "socket out, ring in", socketCosts
+	case !l.receives:
+		t.Mode = "AF_XDP out, ring in"
+	default:
+		t.Mode = fmt.Sprintf("%s, %s", l.grant.Mode, modeOf(l.socket))
+	}
+	return t
+}
 
 // Descriptors implements link.Link.
 func (l *Link) Descriptors() []int {
@@ -172,12 +144,7 @@ func (l *Link) Stats() link.Stats {
 
 // Close implements link.Link.
 func (l *Link) Close() (err error) {
-	if l.hops != nil {
-		err = l.hops.close()
-	}
-	if l.socket != nil {
-		err = errors.Join(err, l.socket.Close())
-	}
+	err = errors.Join(l.dropSocket(), l.CloseUnbound())
 	if l.kernel != nil {
 		err = errors.Join(err, l.kernel.Close())
 	}

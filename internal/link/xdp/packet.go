@@ -18,6 +18,7 @@ func (l *Link) Receive(into []byte) (n int) {
 		if l.socket.Poll() > 0 {
 			packet, _ := l.socket.Next()
 			n = copy(into, l.envelope.payload(packet))
+			l.countRead(1)
 		}
 	case l.ring.Port() != 0:
 		n = copy(into, l.ring.Front().Payload)

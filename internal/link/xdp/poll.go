@@ -27,6 +27,9 @@ func (l *Link) Poll(now proto.Time, to link.Receiver) bool {
 		if now >= l.nextTables {
 			l.nextTables = now.Add(tableInterval)
 			l.followKernel()
+			if l.receives { // A redirect that failed has used up its allowance unseen.
+				l.allowRedirects()
+			}
 		}
 	}
 	return found
@@ -43,7 +46,21 @@ func (l *Link) pollSocket() bool {
 		}
 		l.checker.deliver(l.envelope.payload(packet), false)
 	}
+	l.countRead(arrived)
 	return arrived > 0
+}
+
+func (l *Link) countRead(descriptors int) {
+	l.unallowed += descriptors
+	if l.unallowed >= pollBatch {
+		l.allowRedirects()
+	}
+}
+
+// allowRedirects lets frames take up half the socket's receive chunks.
+func (l *Link) allowRedirects() {
+	l.unallowed = 0
+	l.ring.Redirection().Allow((l.socket.Config().ReceiveChunks/2 - l.socket.Backlog()) / l.chunksPerFrame)
 }
 
 // gather joins the pieces of a packet. One that is too long is cut short, and fails its checks.
@@ -61,6 +78,8 @@ type checker struct {
 	link.Receiver
 	link *Link
 	now  proto.Time
+
+	missedQueue bool // the frame in hand did not come by AF_XDP
 }
 
 // Frames implements link.Receiver, for the datagrams that did not come by AF_XDP.
@@ -91,6 +110,7 @@ func (c *checker) deliver(datagram []byte, missedQueue bool) {
 	case missedQueue:
 		l.stats.BySocket++
 	}
+	c.missedQueue = missedQueue
 	c.Receiver.Frames(frame, len(frame))
 	if missedQueue && l.receives {
 		l.askForProbes(c.now, frame)

@@ -14,36 +14,22 @@ const (
 	// The kernel frees a queue a little after its socket is closed, as by a job that has just ended. A
 	// rank waits for that: briefly, unless it must have a queue.
 	queuePatience, requiredPatience = 150 * time.Millisecond, 2 * time.Second
-	queueRetry                      = 10 * time.Millisecond
+	// A driver that has to restart the queue takes longer.
+	zeroCopyPatience = 500 * time.Millisecond
+	queueRetry       = 10 * time.Millisecond
 )
 
-// queuePicker finds free queues by asking the kernel, since other jobs and closed devices take and free
-// them unseen.
-type queuePicker struct {
-	next   int
-	noneAt time.Time // when all were last found taken
-}
-
-// bind returns a socket on a free queue, and that queue.
-func (p *queuePicker) bind(config xsk.Config, queues int, required bool) (*xsk.Handle, int, error) {
-	patience := queuePatience
-	switch {
-	case required:
-		patience = requiredPatience
-	case time.Since(p.noneAt) < queuePatience: // the host's further ranks are asking
-		p.noneAt = time.Now()
-		return nil, 0, ErrNoQueue
-	}
+// bindFree binds a socket to the first of some queues that is free, and returns that. It asks the kernel,
+// since other ranks and jobs take and free them unseen.
+func bindFree(socket *xsk.Socket, ifindex int, queues []int, patience time.Duration) (int, error) {
 	for start := time.Now(); ; time.Sleep(queueRetry) {
-		for range queues {
-			config.Queue, p.next = p.next, (p.next+1)%queues
-			if handle, err := xsk.Create(config); !errors.Is(err, xsk.ErrQueueBusy) {
-				return handle, config.Queue, err
+		for _, queue := range queues {
+			if err := socket.Bind(ifindex, queue); !errors.Is(err, xsk.ErrQueueBusy) {
+				return queue, err
 			}
 		}
 		if time.Since(start) >= patience {
-			p.noneAt = time.Now()
-			return nil, 0, ErrNoQueue
+			return 0, ErrNoQueue
 		}
 	}
 }

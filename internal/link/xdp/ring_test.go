@@ -16,6 +16,7 @@ import (
 	"github.com/xmpi-go/xmpi/bpf"
 	"github.com/xmpi-go/xmpi/internal/lab"
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/nic"
 	"github.com/xmpi-go/xmpi/internal/link/xdp"
 	"github.com/xmpi-go/xmpi/internal/link/xdp/xdptest"
 	"github.com/xmpi-go/xmpi/proto"
@@ -252,12 +253,12 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	attach := func(iface string, options xdp.Options) error {
 		return host.Do(func() error { _, err := xdp.Attach(iface, options); return err })
 	}
-	for _, options := range []xdp.Options{{Required: true}, {Mode: bpf.Native}} {
+	for _, options := range []xdp.Options{{Required: true}, {Required: true, Mode: bpf.Native}} {
 		err := attach("eth0", options)
 		require.ErrorIs(t, err, bpf.ErrOccupied)
 		require.ErrorContains(t, err, "xmpi_steer")
 	}
-	require.ErrorIs(t, attach("lo", xdp.Options{}), xdp.ErrInterface)
+	require.ErrorIs(t, attach("lo", xdp.Options{}), nic.ErrNotEthernet)
 	require.ErrorContains(t, attach("eth9", xdp.Options{}), "eth9")
 	require.ErrorContains(t, attach("eth0", xdp.Options{Mode: "fast"}), `"fast"`)
 	j.pass(1, 0, 64)

@@ -15,6 +15,7 @@ type route struct {
 	port       uint16
 	sourcePort uint16 // one that the peer's NIC hashes to the peer's queue, as far as we know
 	replyPort  uint16 // likewise for our queue, as the source of replies from the peer's programs
+	replyTo    uint16 // our own port, but in a self-test
 	peer       uint32
 	steering
 }
@@ -39,17 +40,21 @@ func (l *Link) route(peer int) (*route, error) {
 	if kernel == nil || kernel.IsLocal() {
 		return nil, err
 	}
+	return l.addRoute(peer, kernel), nil
+}
+
+func (l *Link) addRoute(peer int, kernel *udp.Route) *route {
 	remote := kernel.Remote()
 	r := &route{
 		link: l, kernel: kernel, via: &noSocket, peer: uint32(peer),
-		host: remote.Addr().As16(), port: remote.Port(), sourcePort: l.port, replyPort: remote.Port(),
+		host: remote.Addr().As16(), port: remote.Port(), sourcePort: l.port, replyPort: remote.Port(), replyTo: l.port,
 	}
 	l.routes[peer] = r
 	if l.socket != nil {
 		r.via = &l.hops.unrouted
 		r.resolve()
 	}
-	return r, nil
+	return r
 }
 
 // Limits implements link.Route.

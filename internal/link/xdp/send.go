@@ -13,7 +13,7 @@ const smallFrame = 1500
 func (r *route) Send(batch *proto.Batch) bool {
 	l := r.link
 	if kindOf(batch.Heads) == proto.FrameRequest {
-		proto.SetReplyPorts(batch.Heads, r.replyPort, l.port)
+		proto.SetReplyPorts(batch.Heads, r.replyPort, r.replyTo)
 	}
 	// A lone small frame is what latency is made of, and needs none of the arithmetic below.
 	if size := len(batch.Heads); size <= min(batch.HeadStride, smallFrame) && len(batch.Body) == 0 && r.via.direct && l.socket.Reserve(1, 1) {

@@ -18,7 +18,8 @@ import (
 //	receiver: use(port)    for the first probe that came through AF_XDP
 //
 // If any of these is lost, or the NIC's hash changes, the next miss starts another round. No
-// timer runs, and nothing is sent while frames arrive where they should.
+// timer runs, and nothing is sent while frames arrive where they should. After maxDoublings
+// rounds in a row that find nothing, the receiver takes it that the NIC does not hash ports.
 //
 // The replies of an XDP program are their own probes: after one that missed, the next
 // request names another port for its reply to come from.
@@ -68,7 +69,7 @@ func randomPort() uint16 { return uint16(dynamicPorts + rand.IntN(1<<16-dynamicP
 // address that the rank published, never to where the frame came from.
 func (l *Link) sender(frame []byte) *route {
 	var h proto.Header
-	if !h.Parse(frame) || h.Key != l.id.Key || int(h.Destination) != l.id.Rank || int(h.Source) >= l.id.Size {
+	if !h.Parse(frame) || h.Key != l.config.Identity.Key || int(h.Destination) != l.config.Identity.Rank || int(h.Source) >= l.config.Identity.Size {
 		return nil
 	}
 	r, _ := l.route(int(h.Source)) // the engine meets the same error, and reports it
@@ -76,7 +77,7 @@ func (l *Link) sender(frame []byte) *route {
 }
 
 func (l *Link) askForProbes(now proto.Time, missed []byte) {
-	if l.queues == 1 || !l.guard.Genuine() {
+	if !l.grant.Steerable || !l.guard.Genuine() {
 		return
 	}
 	r := l.sender(missed)
@@ -84,14 +85,14 @@ func (l *Link) askForProbes(now proto.Time, missed []byte) {
 		r.replyPort = randomPort()
 		return
 	}
-	if r == nil || now < r.nextAsk {
+	if r == nil || now < r.nextAsk || r.asking && r.doublings == maxDoublings {
 		return
 	}
-	if now.Sub(r.nextAsk) > calmPeriod {
+	if !r.asking && now.Sub(r.nextAsk) > calmPeriod {
 		r.doublings = 0
 	}
 	r.steering = steering{min(r.doublings+1, maxDoublings), true, now.Add(firstPause << r.doublings)}
-	r.sendSteer(stepAsk, uint16(min(probesPerQueue*l.queues, maxProbes)))
+	r.sendSteer(stepAsk, uint16(min(probesPerQueue*l.grant.Queues, maxProbes)))
 }
 
 func (l *Link) handleSteer(frame []byte, missedQueue bool) {
@@ -117,7 +118,7 @@ func (l *Link) handleSteer(frame []byte, missedQueue bool) {
 
 func (r *route) steerFrame(step steerStep, argument uint16) []byte {
 	l, frame := r.link, r.link.probe[:]
-	header := proto.Header{Kind: proto.FrameSteer, Lane: l.traits.Lane, Source: uint32(l.id.Rank), Key: l.id.Key, Destination: r.peer}
+	header := proto.Header{Kind: proto.FrameSteer, Lane: l.config.Lane, Source: uint32(l.config.Identity.Rank), Key: l.config.Identity.Key, Destination: r.peer}
 	header.Put(frame)
 	binary.LittleEndian.PutUint16(frame[proto.HeaderSize:], uint16(step))
 	binary.LittleEndian.PutUint16(frame[proto.HeaderSize+2:], argument)

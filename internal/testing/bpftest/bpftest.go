@@ -4,6 +4,7 @@ package bpftest
 import (
 	"net"
 	"net/netip"
+	"os"
 	"testing"
 
 	"github.com/cilium/ebpf"
@@ -41,6 +42,9 @@ const (
 // MAC is the address that a frame must have to be for this host.
 var MAC = make(net.HardwareAddr, 6)
 
+// loopback is the interface that the kernel says a frame has come by.
+const loopback = 1
+
 // Programs are attached nowhere. Frames arrive on queue 0 of two.
 type Programs struct {
 	*bpf.Segments
@@ -48,19 +52,15 @@ type Programs struct {
 	Steering *bpf.Steering
 
 	tb     testing.TB
-	socket int
+	socket *os.File
 }
 
 // Load loads both programs. All is closed when the test ends.
 func Load(tb testing.TB) *Programs {
 	tb.Helper()
-	host := labtest.New(tb, lab.Config{}).Hosts[0]
 	var handle *xsk.Handle
-	require.NoError(tb, host.Do(func() error {
-		device, err := net.InterfaceByName(host.Interfaces[0])
-		if err == nil {
-			handle, err = xsk.Create(xsk.Config{Interface: device.Index, Geometry: xsk.Geometry{ChunkSize: 2048, ReceiveChunks: 2, TransmitChunks: 2}})
-		}
+	require.NoError(tb, labtest.New(tb, lab.Config{}).Hosts[0].Do(func() (err error) {
+		handle, err = xsk.Create(xsk.Config{Geometry: xsk.Geometry{ChunkSize: 2048, ReceiveChunks: 2, TransmitChunks: 2}})
 		return err
 	}))
 	tb.Cleanup(func() { handle.Close() })
@@ -70,21 +70,25 @@ func Load(tb testing.TB) *Programs {
 	ingress, err := bpf.LoadIngress(segments)
 	require.NoError(tb, err)
 	tb.Cleanup(func() { ingress.Close() })
-	steering, err := bpf.LoadSteering(segments, 2, false)
+	steering, err := bpf.LoadSteering(segments, ingress, loopback, false)
 	require.NoError(tb, err)
 	tb.Cleanup(func() { steering.Close() })
-	return &Programs{segments, ingress, steering, tb, int(handle.Socket.Fd())}
+	return &Programs{segments, ingress, steering, tb, handle.Socket}
 }
 
 // AddRank gives a rank with these ports a queue and a ring, which is closed.
 func (p *Programs) AddRank(queue int, fast, bulk netip.AddrPort) *bpf.Ring {
-	require.NoError(p.tb, p.Steering.Steer(queue, p.socket, fast))
+	socket, err := p.Steering.AddSocket(p.socket, fast)
+	require.NoError(p.tb, err)
 	file, err := p.Ingress.AddRing(fast, bulk)
 	require.NoError(p.tb, err)
 	defer file.Close()
 	ring, err := bpf.MapRing(file)
 	require.NoError(p.tb, err)
 	p.tb.Cleanup(func() { require.NoError(p.tb, ring.Close()) })
+	ring.Redirection().Watch(fast.Port())
+	ring.Redirection().Start(socket, queue)
+	ring.Redirection().Allow(1 << 30)
 	return ring
 }
 

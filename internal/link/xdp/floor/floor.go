@@ -39,9 +39,7 @@ func PingPong(link *xdp.Link, peer int, leads bool, size, rounds int) (time.Dura
 	if p.socket == nil || !p.socket.Reserve(2, 0) {
 		return 0, errors.New("there is no AF_XDP socket with a free chunk")
 	}
-	if ring := link.Ring(); ring != nil {
-		ring.Open()
-	}
+	link.Ring().Open()
 	p.hello.chunk, p.ping.chunk = p.socket.Chunk(), p.socket.Chunk()
 	defer p.socket.Discard(p.hello.chunk)
 	defer p.socket.Discard(p.ping.chunk)
@@ -66,7 +64,7 @@ type frame struct {
 }
 
 func (p *player) prepare(f *frame, peer int, kind byte, size int) error {
-	room := p.socket.Layout().ChunkSize - xsk.Headroom
+	room := p.socket.Config().ChunkSize - xsk.Headroom
 	if size > room {
 		return fmt.Errorf("%d bytes do not fit in one AF_XDP chunk", size)
 	}

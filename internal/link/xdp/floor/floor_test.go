@@ -30,8 +30,8 @@ func eachRoundIsOneFrameEachWay(t *testing.T, job *xdptest.Job) {
 	require.Positive(t, took)
 	for _, l := range job.Links {
 		socket := l.Socket()
-		require.True(t, socket.Reserve(socket.Layout().TransmitChunks, 0), "every chunk is back")
-		require.False(t, socket.Reserve(socket.Layout().TransmitChunks+1, 0), "and only once")
+		require.True(t, socket.Reserve(socket.Config().TransmitChunks, 0), "every chunk is back")
+		require.False(t, socket.Reserve(socket.Config().TransmitChunks+1, 0), "and only once")
 	}
 }
 

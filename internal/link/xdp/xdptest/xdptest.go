@@ -112,9 +112,16 @@ func (j *Job) open(host, rank int) error {
 	if err != nil {
 		return err
 	}
-	config.Lane, config.Ring = proto.BulkLane(0), fast.Ring()
+	if _, err := fast.Bind(nil); err != nil {
+		return err
+	}
+	config.Lane = proto.BulkLane(0)
 	config.Directory = func(peer int) []byte { return j.Bulk[peer].Address() }
 	bulk, err := udp.Open(bulkSocket, config)
+	if err != nil {
+		return err
+	}
+	bulk.SetRing(fast.Ring())
 	j.Links, j.Bulk, j.Addresses = append(j.Links, fast), append(j.Bulk, bulk), append(j.Addresses, fast.Address())
-	return err
+	return nil
 }

@@ -1,0 +1,83 @@
+// Package nic tells what a network interface and its driver offer. It changes nothing, and needs no
+// privilege. Every call is about the calling thread's network namespace.
+package nic
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/safchain/ethtool"
+	"github.com/vishvananda/netlink"
+)
+
+// ErrNotEthernet means that an interface can have neither a receive ring nor AF_XDP.
+var ErrNotEthernet = errors.New("the receive ring and AF_XDP need an Ethernet interface")
+
+// Device is an interface as it was at one moment. Attaching an XDP program may change its queues.
+type Device struct {
+	Name, Kind, Driver string
+	Index, MTU         int
+	// Queues counts those that both receive and transmit, and RSSQueues those of them that a flow may be
+	// hashed to.
+	Queues, RSSQueues int
+	// Descriptors is the length of a queue's receive ring, or zero if the driver does not say.
+	Descriptors int
+	Features    Features
+}
+
+// Inspect returns ErrNotEthernet with all that it has found.
+func Inspect(name string) (Device, error) {
+	found, err := netlink.LinkByName(name)
+	if err != nil {
+		return Device{}, err
+	}
+	tool, err := ethtool.NewEthtool()
+	if err != nil {
+		return Device{}, err
+	}
+	defer tool.Close()
+	// Drivers need not answer any of these.
+	driver, _ := tool.DriverName(name)
+	channels, _ := tool.GetChannels(name)
+	indirection, _ := tool.GetIndir(name)
+	ring, _ := tool.GetRing(name)
+
+	attrs := found.Attrs()
+	d := Device{
+		Name: name, Kind: found.Type(), Driver: cmp.Or(driver, found.Type()), Index: attrs.Index, MTU: attrs.MTU,
+		Queues:      max(1, int(channels.CombinedCount+min(channels.RxCount, channels.TxCount))),
+		Descriptors: int(ring.RxPending), Features: featuresOf(attrs.Index),
+	}
+	d.RSSQueues = d.Queues
+	if table := indirection.RingIndex[:indirection.Size]; len(table) > 0 {
+		d.RSSQueues = min(d.Queues, int(slices.Max(table))+1)
+	}
+	if attrs.EncapType != "ether" {
+		return d, fmt.Errorf("link type is %s: %w", attrs.EncapType, ErrNotEthernet)
+	}
+	return d, nil
+}
+
+// Stacked reports whether the interface lies on others, and has no receive queues of its own.
+func (d Device) Stacked() bool {
+	return slices.Contains([]string{"bond", "team", "vlan", "bridge"}, d.Kind)
+}
+
+// Offloads returns the names of those that are on, as ethtool has them.
+func (d Device) Offloads() (names []string) {
+	tool, err := ethtool.NewEthtool()
+	if err != nil {
+		return nil
+	}
+	defer tool.Close()
+	features, _ := tool.Features(d.Name)
+	for name, on := range features {
+		if on {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
