@@ -47,17 +47,22 @@ test-plain: all test-setup
 test-race: all test-setup
 	$(call test-packages,-race -short)
 
+# The MPICH that test/clib compares the library with, and the oldest glibc that the packages run on.
+UNPACK_MPICH   := scripts/unpack-conda build/mpich mpich=5 mpi4py gfortran
+UNPACK_SYSROOT := scripts/unpack-conda build/sysroot sysroot_linux-$(patsubst x86_%,%,$(shell uname -m))=2.28
+
 # Each test answers for a program that could not be had. The go.mod keeps ./... out of what is
 # unpacked. sudo asks for its password here, and not from several test binaries at once.
 test-setup:
 	@mkdir -p build && touch build/go.mod && : >build/skipped
 	scripts/unpack-programs || true
-	$(if $(XMPI_TEST_MPICH),,scripts/unpack-mpich || true)
+	$(if $(XMPI_TEST_MPICH),,$(UNPACK_MPICH) || true)
+	$(UNPACK_SYSROOT) || true
 	for module in $(MODULES); do $(GO) -C $$module mod download || exit; done
 	@$(SUDO) true
 
 build/mpich:
-	scripts/unpack-mpich
+	$(UNPACK_MPICH)
 
 # The tests of endurance, at full length.
 soak: export XMPI_SOAK_KILLS ?= 200

@@ -28,9 +28,10 @@ func TestInstalling(t *testing.T) {
 	checkout, err := filepath.Abs("..")
 	require.NoError(t, err)
 
-	step := func(t *testing.T, name string) {
+	step := func(t *testing.T, name string, env ...string) {
 		t.Helper()
 		cmd := exec.CommandContext(t.Context(), "bash", "testdata/steps.sh", name, checkout, work)
+		cmd.Env = append(os.Environ(), env...)
 		cmd.SysProcAttr = &syscall.SysProcAttr{Unshareflags: syscall.CLONE_NEWNS}
 		out, err := cmd.CombinedOutput()
 		require.NoError(t, err, "%s", out)
@@ -49,5 +50,7 @@ func TestInstalling(t *testing.T) {
 			step(t, "from_deb")
 		})
 		t.Run("tarball", func(t *testing.T) { step(t, "from_tarball") })
+		t.Run("symbol versions", func(t *testing.T) { step(t, "symbol_versions") })
+		t.Run("glibc 2.28", func(t *testing.T) { step(t, "on_old_glibc", "SYSROOT="+exectest.OldGlibc(t, checkout)) })
 	})
 }

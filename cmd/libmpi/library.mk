@@ -7,9 +7,12 @@ INCLUDES   := build/functions.inc build/constants.inc
 FROM_TABLE := $(INCLUDES) include/mpi.h include/mpi_abi.h lib/pkgconfig/xmpi.pc
 SHIM_FLAGS := -O1 -Wall -Wextra -fPIC -fvisibility=hidden -fno-plt -fexceptions -D_GNU_SOURCE -Ibuild -Icmd/libmpi
 
-# Go preempts by signal, which would cut short the program's own sleeps.
+include cmd/libmpi/glibc.mk
+
+# Go preempts by signal, which would cut short the program's own sleeps. Without netgo it would call
+# res_search, which is new in glibc 2.34.
 library: $(SHIMS) $(FROM_TABLE)
-	CGO_ENABLED=1 $(GO) build -buildmode=c-shared -ldflags='-X runtime.godebugDefault=asyncpreemptoff=1' -o lib/libxmpi.so ./cmd/libmpi
+	CGO_ENABLED=1 $(GO) build -buildmode=c-shared -tags netgo -ldflags='-X runtime.godebugDefault=asyncpreemptoff=1' -o lib/libxmpi.so ./cmd/libmpi
 	rm -f lib/libxmpi.h
 	mkdir -p bin lib/xmpi/bin
 	ln -sf libmpi.so.12 lib/libmpi.so
@@ -30,5 +33,5 @@ build/shim-mpich.o build/shim-standard.o: build/shim-%.o: $(INCLUDES) $(SHIM_C) 
 
 lib/libmpi.so.12 lib/libmpich.so.12: build/shim-mpich.o
 lib/libmpi_abi.so.1: build/shim-standard.o
-$(SHIMS):
-	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,nodelete -o $@ $< -ldl -pthread
+$(SHIMS): $(GLIBC_STAND_INS)
+	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,nodelete -o $@ $(filter %.o,$^) $(GLIBC_STAND_INS)

@@ -4,6 +4,8 @@ package main
 
 /*
 #cgo LDFLAGS: -Wl,--wrap=mmap -Wl,--wrap=malloc -Wl,--wrap=free -Wl,--wrap=pthread_create -Wl,--wrap=pthread_getattr_np
+// See glibc.mk.
+#cgo LDFLAGS: -L${SRCDIR}/../../build/glibc
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -44,7 +44,7 @@ demo() {
 complete() {
 	demo "$1/bin"
 	"$1/bin/xmpicc" -o "$step.program" ranks.c
-	says '^2 ranks$' "$1/bin/xmpi-run" --lab 2 -n 2 "./$step.program"
+	says '^2 ranks on' "$1/bin/xmpi-run" --lab 2 -n 2 "./$step.program"
 	[[ -e $(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --variable=libdir xmpi)/libmpi.so ]]
 	compgen -G "$1/share/man/man1/xmpi-run.1*"
 	grep -q -- --hostfile "$1"/share/{bash-completion/completions/xmpi-doctor,zsh/*/_xmpi-run}
@@ -107,6 +107,27 @@ from_tarball() {
 	tar -xf xmpi-0.0.1-linux-*.tar.gz
 	mv xmpi-0.0.1-linux-*/ moved
 	complete "$work/moved"
+}
+
+symbol_versions() {
+	dpkg-deb --extract xmpi_0.0.1_*.deb unpacked
+	objdump -T unpacked/usr/lib/xmpi/lib/*.so* >symbols
+	grep -q GLIBC_ symbols
+	[[ -z $(awk '/GLIBC_(2\.(29|[3-9][0-9])|[^2])/' symbols) ]]
+	says '^libc6 (>= 2.28)$' dpkg-deb --field xmpi_0.0.1_*.deb Depends
+}
+
+# on_old_glibc builds and runs a program with the headers, libraries and loader in SYSROOT.
+on_old_glibc() {
+	mkdir old
+	tar -xf xmpi-0.0.1-linux-*.tar.gz -C old --strip-components=1
+	local loader=$SYSROOT/lib64/ld-2.28.so name
+	for name in libmpi.so.12 libmpich.so.12 libmpi_abi.so.1 libxmpi.so; do
+		LD_TRACE_LOADED_OBJECTS=1 LD_WARN=1 LD_BIND_NOW=1 LD_LIBRARY_PATH=$SYSROOT/lib64 "$loader" "old/lib/xmpi/lib/$name" >"$step.out" 2>&1
+		[[ $(grep -cE 'not found|undefined symbol' "$step.out") == 0 ]]
+	done
+	old/bin/xmpicc --sysroot="$SYSROOT" -B"$SYSROOT/usr/lib64" -Wl,--dynamic-linker="$loader" -o "$step.program" ranks.c
+	says '^2 ranks on glibc 2.28$' old/bin/xmpi-run --lab 2 -n 2 -x LD_LIBRARY_PATH="$SYSROOT/lib64" "./$step.program"
 }
 
 from_deb() {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	_ "embed" // for programs.txt
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,6 +57,16 @@ func MPICH(tb testing.TB, checkout string) string {
 		missing(tb, "conda-forge's MPICH, from micromamba or XMPI_TEST_MPICH")
 	}
 	return prefix
+}
+
+// OldGlibc returns the root of conda-forge's glibc 2.28, with its headers and loader, or ends the test.
+func OldGlibc(tb testing.TB, checkout string) string {
+	tb.Helper()
+	roots, _ := fs.Glob(os.DirFS(checkout), "build/sysroot/*-conda-linux-gnu/sysroot")
+	if len(roots) == 0 {
+		missing(tb, "conda-forge's glibc 2.28, from micromamba")
+	}
+	return filepath.Join(checkout, roots[0])
 }
 
 func missing(tb testing.TB, what string) {
