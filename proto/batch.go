@@ -13,6 +13,8 @@ type Batch struct {
 	HeadStride int
 	Body       []byte
 	BodyStride int
+	// Plain forbids that offload: each frame leaves as a datagram of its own.
+	Plain bool
 }
 
 // Frames returns the number of frames in t.

@@ -2,6 +2,7 @@ package proto
 
 import (
 	"math/bits"
+	"time"
 )
 
 // maxUnrequested bounds the frames sent without asking for an acknowledgement, so that a wide
@@ -25,7 +26,7 @@ type outgoing struct {
 	roundTrip  roundTrip
 	delays     *Delays
 
-	pingAt     Time // Never unless frames are in flight
+	pingAt     Time // Never unless frames are in flight or lost
 	timeouts   int  // since a frame was last acknowledged
 	progressAt Time // when one was, or when the flow last became busy
 	advancedAt Time // the same, for the oldest frame
@@ -49,6 +50,9 @@ func (s *Flow) Room() int {
 
 // InFlight returns the number of frames on their way.
 func (s *Flow) InFlight() int { return s.out.inFlight }
+
+// RoundTrip returns the shortest that has been measured, which no queue has added to; or zero.
+func (s *Flow) RoundTrip() time.Duration { return s.out.roundTrip.least }
 
 // Idle reports whether every frame sent has been acknowledged.
 func (s *Flow) Idle() bool { return s.out.acked == s.out.next }
@@ -87,12 +91,12 @@ func (o *outgoing) sent(b *TxBatch, taken bool, now Time) {
 	if b.first == o.acked {
 		o.progressAt, o.advancedAt = now, now
 	}
-	if !taken {
+	if taken {
+		o.inFlight += b.frames
+	} else {
 		b.lost = b.unacked
 		o.lost += b.frames
-		return
 	}
-	o.inFlight += b.frames
 	if o.pingAt == Never {
 		o.armTimer(now)
 	}

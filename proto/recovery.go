@@ -57,8 +57,9 @@ func (o *outgoing) markLost(b *TxBatch, frames uint64) {
 	b.lostOnPath = true
 }
 
+// armTimer counts the frames that wait to be sent again, since their link may never take them.
 func (o *outgoing) armTimer(now Time) {
-	if o.inFlight == 0 {
+	if o.inFlight+o.lost == 0 {
 		o.pingAt = Never
 		return
 	}

@@ -12,14 +12,15 @@ const (
 )
 
 // roundTrip estimates a path's round-trip time as RFC 6298 does.
-type roundTrip struct{ smoothed, variation time.Duration }
+type roundTrip struct{ smoothed, variation, least time.Duration }
 
 func (r *roundTrip) add(sample time.Duration) {
 	sample = max(sample, 1) // the caller's clock may lag
 	if r.smoothed == 0 {
-		r.smoothed, r.variation = sample, sample/2
+		r.smoothed, r.variation, r.least = sample, sample/2, sample
 		return
 	}
+	r.least = min(r.least, sample)
 	r.variation += ((r.smoothed - sample).Abs() - r.variation) >> 2
 	r.smoothed += (sample - r.smoothed) >> 3
 }

@@ -133,7 +133,19 @@ func newSoakJob(seed uint64, tally *soakTally) *soakJob {
 	if r.IntN(8) == 0 {
 		j.narrow(r)
 	}
+	if r.IntN(4) == 0 {
+		j.damage(r)
+	}
 	return j
+}
+
+// damage breaks one link for good, from some time on and for some senders. Its rail's other link works.
+func (j *soakJob) damage(r *rand.Rand) {
+	n, senders, broken := j.network, r.Uint64()|r.Uint64(), proto.Lane(r.IntN(2*j.network.Rails))
+	fault := oneOf(r, &n.LosesBatches, &n.LosesReplies, &n.Stuck)
+	n.After(anyScale(r, 23), func() {
+		*fault = func(from, _ int, lane proto.Lane) bool { return lane == broken && senders>>from&1 == 1 }
+	})
 }
 
 // narrow has some lanes drop long frames from some time on, in some directions.

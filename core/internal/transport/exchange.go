@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/xmpi-go/xmpi/core/internal/progress"
@@ -8,8 +9,33 @@ import (
 )
 
 // A request that a BPF program may answer travels outside its lane's flow, in which the program
-// cannot take part. It is repeated until its reply comes, and its target filters duplicates. It has
-// no failover of its own: it goes wherever its lane has moved.
+// cannot take part. It is repeated until its reply comes, and its target filters duplicates. It goes
+// wherever its lane has moved. But a link may lose the program's replies and nothing else, so a request
+// that is overdue goes through every link, and later ones take a detour through the one that answered.
+
+// detour is where a peer's requests go while those through their lane get no reply.
+type detour struct {
+	sought  bool  // requests have gone through other links, and none has been answered through the lane's since
+	via     *lane // nil until one of those answers
+	triedAt proto.Time
+}
+
+// requestLane returns the lane on which the peer's host may answer, or nil.
+func (p *Peer) requestLane() *lane {
+	if i := slices.IndexFunc(p.lanes, func(l *lane) bool { return l.port.Answers }); i >= 0 {
+		return p.lanes[i]
+	}
+	return nil
+}
+
+// replied notes the link that a reply came by, while a detour is sought.
+func (p *Peer) replied(by *port) {
+	if by == p.requestLane().via.port {
+		p.detour = detour{}
+	} else if p.detour.via == nil {
+		p.detour.via, p.detour.triedAt = p.laneOn(by), p.transport.loop.Now()
+	}
+}
 
 // RequestHandler takes a FrameRequest or FrameReply of this job, and reports false if it is malformed.
 type RequestHandler func(h *proto.Header, body []byte) bool
@@ -47,11 +73,11 @@ type Exchange struct {
 
 // NewExchange returns nil unless the peer's host may answer requests without the peer.
 func (p *Peer) NewExchange() *Exchange {
-	i := slices.IndexFunc(p.lanes, func(l *lane) bool { return l.port.Answers })
-	if i < 0 {
+	l := p.requestLane()
+	if l == nil {
 		return nil
 	}
-	x := &Exchange{lane: p.lanes[i], frame: make([]byte, 0, min(p.smallFrame, proto.MaxRequestFrame))}
+	x := &Exchange{lane: l, frame: make([]byte, 0, min(p.smallFrame, proto.MaxRequestFrame))}
 	x.timer.Fire = x.repeat
 	return x
 }
@@ -70,8 +96,13 @@ func (x *Exchange) Send(frame []byte) {
 	if len(p.lanes) == 0 {
 		return
 	}
-	x.lane.via.sendUnnumbered(proto.FrameRequest, x.timing.Seq, frame)
-	loop := p.transport.loop
+	via, loop := x.lane.via, p.transport.loop
+	if d := &p.detour; d.via != nil && loop.Since(d.triedAt) < failbackInterval {
+		via = d.via
+	} else if d.via != nil { // this one tries the lane again, and its repeat takes the detour
+		d.triedAt = loop.Now()
+	}
+	via.sendUnnumbered(proto.FrameRequest, x.timing.Seq, frame)
 	loop.SetTimer(&x.timer, x.timing.Sent(loop.ReadClock()))
 	if p.degraded {
 		p.recheckPaths()
@@ -79,19 +110,25 @@ func (x *Exchange) Send(frame []byte) {
 }
 
 func (x *Exchange) repeat() {
-	l, t := x.lane, x.lane.peer.transport
-	if len(l.peer.lanes) == 0 {
+	l, p, t := x.lane, x.lane.peer, x.lane.peer.transport
+	if len(p.lanes) == 0 {
 		return
 	}
 	now := t.loop.ReadClock()
-	if x.timing.Waited(now) >= failoverAfter {
+	overdue := x.timing.Waited(now) >= failoverAfter
+	if overdue {
+		p.detour = detour{sought: true}
 		// An empty frame lets the lane find out what is wrong with its path, and move or report it.
 		if l.openFlow().Idle() {
 			l.transmit(t.newBatch(proto.HeaderSize, proto.HeaderSize), true)
 		}
 		l.via.probeMTU()
 	}
-	l.via.sendUnnumbered(proto.FrameRequest, x.timing.Seq, x.frame)
+	for _, via := range p.lanes {
+		if overdue || via == cmp.Or(p.detour.via, l.via) {
+			via.sendUnnumbered(proto.FrameRequest, x.timing.Seq, x.frame)
+		}
+	}
 	t.loop.SetTimer(&x.timer, x.timing.Repeated(now))
 }
 

@@ -1,6 +1,12 @@
 package transport
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/xmpi-go/xmpi/proto"
+)
 
 // When a path dies, the frames on it cannot be sent afresh on another lane: some may have arrived
 // with only their acknowledgement lost. So they keep their lane and number, and travel through
@@ -8,6 +14,9 @@ import "time"
 //
 // A stalled lane pings through every link, and a ping is answered through the link that it came by.
 // The link that brings the answer works both ways, and the lane moves to it.
+//
+// A link may also pass pings and lose data. Shorter frames or plain ones usually mend that. Where
+// they do not, the lane moves on whatever the pings say.
 
 const (
 	// failoverAfter is how long a lane stalls before other links are tried. A peer that is merely
@@ -15,7 +24,21 @@ const (
 	failoverAfter = 50 * time.Millisecond
 	// failbackInterval is how often a lane that has moved tries its own link again.
 	failbackInterval = 100 * time.Millisecond
+	// maxRepairs is how often a link is probed for the sake of one frame before the lane leaves it.
+	maxRepairs = 8
+	// holdDown is how long the lane then stays away from its own link, which no ping can vouch for.
+	holdDown = 10 * time.Second
 )
+
+// failover is what a lane knows of the link that its frames take.
+type failover struct {
+	pingedAt   proto.Time // of the first ping through that link since its last echo, or zero
+	triedAt    proto.Time // of the last ping through its own link, since it moved
+	heldUntil  proto.Time // the end of a holdDown
+	repairedAt proto.Time
+	repairs    uint8 // since the oldest frame became so
+	forced     uint8 // moves that no echo has led, which go round the links
+}
 
 // down reports whether the lane should take no new frames: it lives on another's link, and that
 // other can take them itself.
@@ -23,6 +46,7 @@ func (l *lane) down() bool { return l.via != l && l.via.via == l.via }
 
 // ping is for a lane whose acknowledgements are overdue.
 func (l *lane) ping(everyLink bool) {
+	l.failover.pingedAt = cmp.Or(l.failover.pingedAt, l.peer.transport.loop.Now())
 	for _, via := range l.peer.lanes {
 		if via == l.via || everyLink {
 			l.pingVia(via)
@@ -37,31 +61,60 @@ func (l *lane) pingVia(via *lane) {
 
 // echoed notes that a ping was answered through via's link.
 func (l *lane) echoed(via *lane) {
-	loop := l.peer.transport.loop
-	if via == l {
-		l.via, l.heardAt = l, loop.Now()
-	} else if l.via != l || loop.Since(l.heardAt) >= failoverAfter {
-		l.via, l.peer.degraded = via, true
+	f, now := &l.failover, l.peer.transport.loop.Now()
+	silent := f.pingedAt != 0 && now.Sub(f.pingedAt) >= failoverAfter/2 // and not just slower than via
+	if via == l.via || via == l && now >= f.heldUntil || silent {
+		l.moveTo(via)
 	}
-	if via == l.via && l.flow.Blocked(loop.Now()) >= failoverAfter { // pings pass, and a frame does not
-		via.probeMTU()
+	if via == l.via && l.flow.Blocked(now) >= failoverAfter && now.Sub(f.repairedAt) >= failoverAfter {
+		l.repair(now)
 	}
 }
 
-// recheckPaths tries the links of the lanes that have moved or narrowed. It runs only while there is
-// traffic to gain from it.
+func (l *lane) moveTo(via *lane) {
+	if via != l.via {
+		l.via, l.failover.repairs, l.peer.degraded = via, 0, true
+	}
+	l.failover.pingedAt = 0
+}
+
+// repair is for a link that passes pings, and not the lane's oldest frame. It counts answers and not
+// time, which a stopped peer lets pass.
+func (l *lane) repair(now proto.Time) {
+	f, lanes := &l.failover, l.peer.lanes
+	if l.flow.Blocked(now) < now.Sub(f.repairedAt) {
+		f.repairs = 0
+	}
+	f.repairedAt = now
+	if f.repairs < maxRepairs || len(lanes) == 1 {
+		f.repairs++
+		l.via.probeMTU()
+		l.via.probeOffload()
+		return
+	}
+	others := slices.DeleteFunc(slices.Clone(lanes), func(other *lane) bool { return other == l.via })
+	l.moveTo(others[int(f.forced)%len(others)])
+	f.forced++
+	f.heldUntil = now.Add(holdDown)
+}
+
+// recheckPaths tries for what the lanes have given up: their own links, their MTU and their offload. It
+// runs only while there is traffic to gain from it.
 func (p *Peer) recheckPaths() {
-	loop := p.transport.loop
+	now := p.transport.loop.Now()
 	p.degraded = false
 	for _, l := range p.lanes {
-		moved, narrowed := l.via != l, l.mtu() < l.limits.Frame
-		if moved && loop.Since(l.heardAt) >= failbackInterval {
-			l.heardAt = loop.Now()
+		f, moved, narrowed := &l.failover, l.via != l, l.mtu() < l.limits.Frame
+		if moved && now >= f.heldUntil && now.Sub(f.triedAt) >= failbackInterval {
+			f.triedAt = now
 			l.pingVia(l)
 		}
-		if narrowed && loop.Since(l.search.probedAt) >= l.search.interval() {
+		if narrowed && now.Sub(l.search.probedAt) >= l.search.interval() {
 			l.probeMTU()
 		}
-		p.degraded = p.degraded || moved || narrowed
+		if l.plain() && now.Sub(l.offload.probedAt) >= raiseInterval {
+			l.probeOffload()
+		}
+		p.degraded = p.degraded || moved || narrowed || l.plain()
 	}
 }

@@ -9,12 +9,13 @@ import (
 
 // lane is one link's path to one peer.
 type lane struct {
-	peer   *Peer
-	port   *port
-	route  link.Route
-	limits link.Limits
-	frame  int        // the size of its new frames
-	search *mtuSearch // nil until the path's MTU is in doubt
+	peer    *Peer
+	port    *port
+	route   link.Route
+	limits  link.Limits
+	frame   int           // the size of its new frames
+	search  *mtuSearch    // nil until the path's MTU is in doubt
+	offload *offloadCheck // likewise
 
 	flow    *proto.Flow    // nil on a reliable link, and until first used
 	refused *proto.TxBatch // on a reliable link: the batch that it had no room for
@@ -22,9 +23,9 @@ type lane struct {
 	timed   bool           // listed in timeouts
 
 	// A lane's frames keep their numbers on whichever link they travel; see failover.go.
-	via      *lane      // whose route its frames take
-	replyVia *lane      // whose link its last frame arrived on
-	heardAt  proto.Time // of the last echo through its own link, or of the last try
+	via      *lane // whose route its frames take
+	replyVia *lane // whose link its last frame arrived on
+	failover failover
 }
 
 func newLane(p *Peer, port *port, route link.Route) *lane {
@@ -72,7 +73,11 @@ func (l *lane) room() int {
 
 // batchFrames returns how many frames of some size make a full batch.
 func (l *lane) batchFrames(frame int) int {
-	return max(min(l.via.limits.BatchFrames, l.via.limits.BatchBytes/frame), 1)
+	return framesPerBatch(&l.via.limits, frame)
+}
+
+func framesPerBatch(limits *link.Limits, frame int) int {
+	return max(min(limits.BatchFrames, limits.BatchBytes/frame), 1)
 }
 
 // cost estimates when size more bytes would have arrived.
@@ -109,6 +114,7 @@ func (l *lane) send(batch *proto.Batch) bool {
 		l.sendFragments(batch)
 		return true
 	}
+	batch.Plain = l.plain()
 	return l.route.Send(batch)
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/xmpi-go/xmpi/core/internal/threshold"
 	"github.com/xmpi-go/xmpi/internal/link"
@@ -27,8 +28,9 @@ type Peer struct {
 	fullBatch  int // the backlog that a burst does not wait to add to
 
 	active      bool   // listed in Transport.active
-	degraded    bool   // some lane may have failed over, or have a reduced MTU
+	degraded    bool   // some lane may have failed over, have a reduced MTU, or send plain frames
 	generation  uint64 // of the last record that left at once
+	detour      detour
 	autoCork    autoCork
 	coalescer   coalescer
 	eager, data pool.Queue[*Op] // unsolicited messages go before requested bytes
@@ -137,6 +139,16 @@ func (p *Peer) Rails() int { return len(p.rails) }
 func (p *Peer) Costs() (fast, bulk link.Costs, frame int) {
 	r := p.rails[0]
 	return r.fast.port.Costs, r.bulk.port.Costs, r.bulk.frame
+}
+
+// RoundTrip returns the shortest that any lane has measured, or zero.
+func (p *Peer) RoundTrip() (least time.Duration) {
+	for _, l := range p.lanes {
+		if l.flow != nil && l.flow.RoundTrip() > 0 {
+			least = min(cmp.Or(least, l.flow.RoundTrip()), l.flow.RoundTrip())
+		}
+	}
+	return least
 }
 
 // Idle reports whether all that was to be sent to the peer has been, and has been acknowledged.

@@ -12,7 +12,7 @@ const (
 	MaxHeader = 1024
 	// minFrame holds the longest first record. On a narrower path, frames travel in fragments.
 	minFrame = proto.HeaderSize + proto.FirstSize + MaxHeader + minPayload
-	// raiseInterval is how often a lane with a reduced MTU tries for more.
+	// raiseInterval is how often a lane tries for a larger MTU, or for its offload.
 	raiseInterval = time.Second
 )
 
@@ -60,14 +60,19 @@ func (l *lane) sendWhole(frame []byte) {
 	l.route.Send(&proto.Batch{Heads: frame, HeadStride: len(frame)})
 }
 
+func (l *lane) newProbe(seq proto.Seq, length int) []byte {
+	h, probe := l.header(proto.FrameProbe, seq), make([]byte, length)
+	h.Put(probe)
+	return probe
+}
+
 // probeMTU starts a round of the search for the MTU of the lane's path.
 func (l *lane) probeMTU() {
 	if l.search == nil {
 		l.search = &mtuSearch{PathMTU: proto.NewPathMTU(l.limits.Frame)}
 	}
 	round, length := l.search.Probe()
-	h, probe := l.header(proto.FrameProbe, round), make([]byte, length)
-	h.Put(probe)
+	probe := l.newProbe(round, length)
 	l.search.probedAt = l.peer.transport.loop.Now()
 	l.sendWhole(probe)
 	l.sendWhole(probe[:proto.HeaderSize])
@@ -85,6 +90,10 @@ func (l *lane) receiveProbe(h *proto.Header, length int) {
 		if l.search == nil || t.loop.Since(l.search.probedAt) >= raiseInterval {
 			l.probeMTU()
 		}
+		return
+	}
+	if proto.ProbesOffload(h.Seq) {
+		l.offloadAnswered(h.Seq)
 		return
 	}
 	before := l.mtu()

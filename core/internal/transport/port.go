@@ -9,11 +9,12 @@ import (
 // port is this rank's end of a link, where frames come in.
 type port struct {
 	link.Traits
-	transport *Transport
-	link      link.Link
-	report    link.Report
-	header    proto.Header // of the frame in hand
-	fragments proto.Reassembly
+	transport  *Transport
+	link       link.Link
+	report     link.Report
+	header     proto.Header // of the frame in hand
+	fragments  proto.Reassembly
+	plainLanes int // that have given up the offload
 }
 
 func newPort(t *Transport, l link.Link, inPlace int) *port {
@@ -147,6 +148,9 @@ func (port *port) receiveUnnumbered(h *proto.Header, frame []byte) bool {
 		}
 		return ok
 	default:
+		if p := port.transport.peers[h.Source]; p != nil && p.detour.sought && h.Kind == proto.FrameReply {
+			p.replied(port)
+		}
 		handle := port.transport.requestHandler
 		return handle != nil && handle(h, body)
 	}

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/xmpi-go/xmpi/internal/link"
@@ -12,6 +13,9 @@ func (t *Transport) Reports() []link.Report {
 	for _, p := range t.ports[:len(t.ports)-1] { // all but the link to self
 		report := p.report
 		report.Name, report.Mode, report.Rail, report.Stats = p.Name, p.Mode, p.Lane.Rail(), p.link.Stats()
+		if p.plainLanes > 0 {
+			report.Mode += fmt.Sprintf(", offload lost to %d", p.plainLanes)
+		}
 		reports = append(reports, report)
 	}
 	return reports

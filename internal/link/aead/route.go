@@ -32,7 +32,7 @@ func (r *route) Limits() link.Limits {
 // Send implements link.Route. A batch that finds no room has used up its counters all the same.
 func (r *route) Send(batch *proto.Batch) bool {
 	out := &r.link.batch
-	out.Heads, out.HeadStride = out.Heads[:0], batch.Stride()+Overhead
+	out.Heads, out.HeadStride, out.Plain = out.Heads[:0], batch.Stride()+Overhead, batch.Plain
 	for i := range batch.Frames() {
 		head, body := batch.Frame(i)
 		out.Heads = r.link.keys.seal(out.Heads, r.rank, head, body)

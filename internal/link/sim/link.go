@@ -10,10 +10,7 @@ import (
 	"github.com/xmpi-go/xmpi/proto"
 )
 
-const (
-	capacity  = 2 << 20
-	ipHeaders = 28
-)
+const ipHeaders = 28
 
 // Link is one of a node's links. Its costs are those of the real link that it stands for.
 type Link struct {
@@ -33,6 +30,7 @@ type delivery struct {
 }
 
 func newLinks(node *Node) (links []*Link) {
+	capacity := node.Network.Capacity
 	add := func(traits link.Traits, frame, batchFrames int) {
 		traits.Mode, traits.Capacity = "simulated", capacity
 		limits := link.Limits{Frame: frame, BatchFrames: batchFrames, BatchBytes: link.MaxBatchBytes, Window: capacity}
@@ -51,7 +49,11 @@ func newLinks(node *Node) (links []*Link) {
 }
 
 // Traits implements link.Link.
-func (l *Link) Traits() link.Traits { return l.traits }
+func (l *Link) Traits() link.Traits {
+	traits := l.traits
+	traits.Costs = traits.Costs.Holding(traits.Capacity)
+	return traits
+}
 
 // Connect implements link.Link.
 func (l *Link) Connect(peer int) (link.Route, error) {
@@ -115,7 +117,7 @@ func (r *route) Send(batch *proto.Batch) bool {
 	if l.node.dead {
 		return true
 	}
-	if network.chance(network.Full) {
+	if r.suffers(network.Stuck) || network.chance(network.Full) {
 		if l.traits.Reliable {
 			network.After(time.Microsecond, l.node.Wake)
 		}
@@ -126,6 +128,9 @@ func (r *route) Send(batch *proto.Batch) bool {
 	costs := l.traits.Costs
 	l.freeAt = max(l.freeAt, network.now).Add(costs.Of(batch.Bytes(), batch.Stride()) - costs.Latency/2)
 	delay := l.freeAt.Sub(network.now) + costs.Latency/2
+	if batch.Frames() > 1 && !batch.Plain && r.suffers(network.LosesBatches) {
+		return true
+	}
 
 	// Frames that meet no fault stay together, as receive offload would have them.
 	together := make([]byte, 0, batch.Bytes())
@@ -143,12 +148,19 @@ func (r *route) Send(batch *proto.Batch) bool {
 	return true
 }
 
+func (r *route) suffers(fault Fault) bool {
+	return fault != nil && !r.from.traits.Reliable && fault(r.from.node.Rank, r.to.node.Rank, r.from.traits.Lane)
+}
+
 // disturb applies the network's faults to a frame, and reports whether it has left its batch.
 func (r *route) disturb(frame []byte, delay time.Duration) bool {
 	n := r.from.node.Network
 	late := func() { r.deliver(slices.Clone(frame), len(frame), delay+n.Random(200*time.Microsecond)) }
 	from, to, lane := r.from.node.Rank, r.to.node.Rank, r.from.traits.Lane
-	if n.Cut != nil && n.Cut(from, to, lane) || n.PathMTU != nil && len(frame) > n.PathMTU(from, to, lane) || n.chance(n.Loss) {
+	if r.suffers(n.Cut) || n.PathMTU != nil && len(frame) > n.PathMTU(from, to, lane) || n.chance(n.Loss) {
+		return true
+	}
+	if h := new(proto.Header); r.suffers(n.LosesReplies) && h.Parse(frame) && h.Kind == proto.FrameReply {
 		return true
 	}
 	if n.chance(n.Dup) {
@@ -172,5 +184,10 @@ func (r *route) disturb(frame []byte, delay time.Duration) bool {
 }
 
 func (r *route) deliver(frames []byte, stride int, delay time.Duration) {
-	r.from.node.Network.After(delay, func() { r.to.arrive(delivery{r.from.node.Rank, frames, stride}) })
+	n, arrive := r.from.node.Network, func() { r.to.arrive(delivery{r.from.node.Rank, frames, stride}) }
+	if r.from.traits.Reliable {
+		n.After(delay, arrive)
+	} else {
+		n.carry(r.from.node, r.to.node, len(frames), delay, arrive)
+	}
 }

@@ -22,6 +22,11 @@ type Config struct {
 	RanksPerHost int
 	Rails        int // one by default; each has a fast and a bulk link
 	MTU          int // 1500 by default
+	// Capacity is what a link says that it holds; 2 MiB by default.
+	Capacity int
+	// RoundTrip is what the wire between hosts adds, and LineRate its bytes a microsecond; no limit by default.
+	RoundTrip time.Duration
+	LineRate  int
 
 	Loss, Dup, Reorder, Corrupt float64
 	// Full is how often a link has no room for a batch.
@@ -38,17 +43,23 @@ func Faulty(seed uint64, ranks int) Config {
 // ErrHang means that some rank never finished.
 var ErrHang = errors.New("the simulated job hangs")
 
+// Fault says where something is broken: nowhere, if it is nil. link is the lane of the link that carries
+// the frame.
+type Fault func(from, to int, link proto.Lane) bool
+
 // Network is the simulated ranks and what is between them.
 type Network struct {
 	Config
 	Nodes []*Node
-	// Cut, if set, drops the frames for which it returns true. link is the lane of the link that
-	// carries the frame.
-	Cut func(from, to int, link proto.Lane) bool
+	// Cut drops all frames, LosesBatches those that leave together and are not Plain, and LosesReplies
+	// those that answer a request. Stuck makes Send refuse.
+	Cut, LosesBatches, LosesReplies, Stuck Fault
 	// PathMTU, if set, returns the longest frame that passes; longer ones are dropped in silence.
 	PathMTU func(from, to int, link proto.Lane) int
 	// Idle, if set, is called when nothing more would happen. Unless it wakes a rank, the job hangs.
 	Idle func()
+	// PeakQueue is the most bytes that have waited at a port of the switch, given a LineRate.
+	PeakQueue int
 
 	random  *rand.Rand
 	now     proto.Time
@@ -61,6 +72,7 @@ type Network struct {
 func New(config Config) *Network {
 	config.RanksPerHost, config.Rails = max(config.RanksPerHost, 1), max(config.Rails, 1)
 	config.MTU, config.Limit = cmp.Or(config.MTU, 1500), cmp.Or(config.Limit, time.Minute)
+	config.Capacity = cmp.Or(config.Capacity, 2<<20)
 	n := &Network{Config: config, random: rand.New(rand.NewPCG(config.Seed, 0))}
 	key := proto.JobKey(n.random.Uint64())
 	for rank := range config.Ranks {

@@ -13,6 +13,8 @@ type Node struct {
 	link.Identity
 	Network *Network
 
+	uplink, downlink port
+
 	links  []*Link
 	dialer *dialer
 	resume func() (struct{}, bool)

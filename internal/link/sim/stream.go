@@ -50,7 +50,7 @@ func (p *dialer) Dial(peer int, number uint32) link.Stream {
 	n := p.node.Network
 	c := &stream{writer: p, reader: n.Nodes[peer].dialer}
 	if c.passes() {
-		n.After(3*streamLatency, func() { c.reader.arrived[dialled{p.node.Rank, number}] = c })
+		n.After(3*streamLatency+3*n.RoundTrip/2, func() { c.reader.arrived[dialled{p.node.Rank, number}] = c })
 	}
 	return c
 }
@@ -87,7 +87,10 @@ func (c *stream) Write(data []byte) (int, error) {
 	if c.reset {
 		return 0, errReset
 	}
-	size := min(len(data), streamRoom-c.written)
+	size := min(len(data), streamRoom+2*n.bytesIn(n.RoundTrip)-c.written) // as TCP's buffers grow
+	if n.LineRate > 0 {
+		size = min(size, link.MaxBatchBytes) // so that streams take turns at a port
+	}
 	if size > 0 && n.chance(n.Full*10) {
 		size = 1 + n.random.IntN(size)
 	}
@@ -98,7 +101,7 @@ func (c *stream) Write(data []byte) (int, error) {
 	c.written += size
 	c.writer.stats.BytesSent += uint64(size)
 	if c.passes() {
-		n.After(streamLatency, func() {
+		n.carry(c.writer.node, c.reader.node, size, streamLatency, func() {
 			c.arrived += size
 			c.reader.node.Wake()
 		})

@@ -122,13 +122,8 @@ var (
 	ringCosts   = link.Costs{Latency: 3200 * time.Nanosecond, PerFrame: 15 * time.Nanosecond, Bandwidth: 10300}
 )
 
-const (
-	// softwarePerFrame is for batches that the kernel has to cut into frames itself.
-	softwarePerFrame = 500 * time.Nanosecond
-	// usualRoundTrip, in microseconds, is one through real NICs and a switch. A small socket buffer lets
-	// no more than its capacity through in that time.
-	usualRoundTrip = 50
-)
+// softwarePerFrame is for batches that the kernel has to cut into frames itself.
+const softwarePerFrame = 500 * time.Nanosecond
 
 // Traits implements link.Link.
 func (l *Link) Traits() link.Traits {
@@ -143,7 +138,7 @@ func (l *Link) Traits() link.Traits {
 	if !l.segments || !l.config.SegmentsInNIC {
 		costs.PerFrame = softwarePerFrame
 	}
-	costs = costs.Within(l.address.capacity / usualRoundTrip)
+	costs = costs.Holding(l.address.capacity)
 	inPlaceFrom := 0 // short frames are copied together in any case
 	if l.address.mtu > gatherFrom {
 		inPlaceFrom = 32 << 10

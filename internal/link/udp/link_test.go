@@ -25,10 +25,12 @@ const (
 type collector struct {
 	link.Receiver
 	frames [][]byte
+	runs   int
 }
 
 func (c *collector) Frames(frames []byte, stride int) {
 	c.frames = slices.AppendSeq(c.frames, slices.Chunk(bytes.Clone(frames), stride))
+	c.runs++
 }
 
 type discard struct{ link.Receiver }
@@ -82,10 +84,14 @@ func inPlace(size, stride int) *proto.Batch {
 
 func receive(t testing.TB, l *Link, frames int) [][]byte {
 	var got collector
-	for deadline := time.Now().Add(patience); len(got.frames) < frames; l.Poll(0, &got) {
-		require.True(t, time.Now().Before(deadline), "%d of %d frames arrived", len(got.frames), frames)
-	}
+	got.await(t, l, frames)
 	return got.frames
+}
+
+func (c *collector) await(t testing.TB, l *Link, frames int) {
+	for deadline := time.Now().Add(patience); len(c.frames) < frames; l.Poll(0, c) {
+		require.True(t, time.Now().Before(deadline), "%d of %d frames arrived", len(c.frames), frames)
+	}
 }
 
 // carry sends batches of every shape, and checks the frames and both ends' counters.
@@ -143,6 +149,21 @@ func TestRefusedSegmentationLosesNothing(t *testing.T) {
 	require.NoError(t, unix.SetsockoptInt(a.fd, unix.SOL_SOCKET, unix.SO_NO_CHECK, 1)) // rules out UDP_SEGMENT
 	carry(t, a, b, r)
 	require.False(t, r.(*Route).segments)
+}
+
+// Receive offload hands over a datagram that was never cut as one run of frames.
+func TestAPlainBatchLeavesAsSeparateDatagrams(t *testing.T) {
+	_, b, r := pair(t, "127.0.0.1", "127.0.0.2")
+	frame := r.Limits().Frame
+	for i := range 2 * dialAfter {
+		batch := staged(3*frame, frame)
+		batch.Plain = i%2 == 1
+		require.True(t, r.Send(batch))
+		var got collector
+		got.await(t, b, 3)
+		require.Equal(t, batch.Heads, slices.Concat(got.frames...))
+		require.Equal(t, batch.Plain, got.runs == 3)
+	}
 }
 
 func TestLimitsAreTheSameAtBothEnds(t *testing.T) {

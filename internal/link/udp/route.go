@@ -75,6 +75,9 @@ func sentBytes(batch *proto.Batch, sent, frames int) int {
 // transmit returns how many of the batch's frames left, unless none did.
 func (r *Route) transmit(batch *proto.Batch, frames int) (int, unix.Errno) {
 	l := r.link
+	if batch.Plain {
+		return l.outbox.sendEach(r.to, batch, frames)
+	}
 	if r.segmented && len(batch.Body) == 0 && (frames == 1 || batch.HeadStride == int(r.frame)) {
 		if errno := sendFrame(r.to, batch.Heads); errno == 0 || errno == unix.EAGAIN {
 			return frames, errno
