@@ -90,12 +90,12 @@ func (t *transfer) store(offset int, data []byte) {
 	}
 }
 
-// advance counts n more bytes as dealt with.
-func (t *transfer) advance(n int) {
+// advance counts more bytes as dealt with.
+func (t *transfer) advance(by load) {
 	if t.paced {
-		t.peer.rndv.scheduler.arrived(t.peer, n)
+		t.peer.rndv.scheduler.arrived(t.peer, by)
 	}
-	t.received += n
+	t.received += by.bytes
 	if t.received < t.size {
 		return
 	}
@@ -120,6 +120,9 @@ func (t *transfer) finish() {
 type frameReader struct{}
 
 func (frameReader) read(t *transfer, from, to int) bool {
+	if t.paced {
+		t.peer.rndv.scheduler.count(t.peer, load{framed: to - from})
+	}
 	flags := t.posted
 	if !t.get && to == t.size {
 		flags |= proto.Last
@@ -142,6 +145,6 @@ func (p *Peer) receiveData(r *proto.Record) bool {
 	} else {
 		t.store(int(r.Value), r.Payload)
 	}
-	t.advance(n)
+	t.advance(load{bytes: n, framed: n})
 	return true
 }

@@ -112,7 +112,7 @@ func (r *Rendezvous) Thresholds(wire *transport.Peer) Thresholds {
 		}
 	}
 	// Only a get can take a stream. Otherwise it suits what one CTS covers: a put needs no FIN.
-	getUpTo := r.scheduler.quantum
+	getUpTo := r.scheduler.frameQuantum
 	if t.StreamFrom() != threshold.Never {
 		getUpTo = threshold.Never
 	}
@@ -130,8 +130,8 @@ func crossover(frames link.Costs, frame int, stream link.Costs) int {
 	return 0
 }
 
-// Pace returns the bytes in one CTS, and how many of those one peer may have outstanding.
-func (r *Rendezvous) Pace() (quantum, depth int) { return r.scheduler.quantum, r.scheduler.depth }
+// Pace returns the bytes in one CTS for frames, and how many one peer may have outstanding on a short path.
+func (r *Rendezvous) Pace() (quantum, depth int) { return r.scheduler.frameQuantum, r.scheduler.depth }
 
 // Receiving reports whether bytes are on their way to this rank.
 func (r *Rendezvous) Receiving() bool { return r.receiving > 0 }
@@ -186,7 +186,8 @@ func (p *Peer) Fail(err error) {
 func (r *Rendezvous) Audit(count func(n int, what string)) {
 	count(r.sending, "matched sends")
 	count(r.receiving, "inbound transfers")
-	count(r.scheduler.outstanding, "bytes of the receive budget")
+	count(r.scheduler.outstanding.bytes, "bytes of the receive budget")
+	count(r.scheduler.outstanding.framed, "bytes of the budget for frames")
 	count(r.scheduler.turns.Len(), "turns to receive")
 	count(len(r.streams.busy), "streams in use")
 }
@@ -195,5 +196,5 @@ func (r *Rendezvous) Audit(count func(n int, what string)) {
 func (p *Peer) Audit(count func(n int, what string)) {
 	count(len(p.sends.Sorted()), "sends that wait for")
 	count(len(p.transfers.Sorted())+p.schedule.waiting.Len(), "transfers from")
-	count(p.schedule.outstanding, "bytes asked of")
+	count(p.schedule.outstanding.bytes, "bytes asked of")
 }

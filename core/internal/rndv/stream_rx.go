@@ -38,10 +38,16 @@ type streamRead struct {
 	from, to int
 }
 
+func (t *transfer) wantsStream() bool {
+	return t.get && t.paced && (t.size >= t.peer.thresholds.TCPFrom || t.timed && t.peer.trial.byStream)
+}
+
+// takesStream reports whether the transfer's next bytes are sure to be asked for on a stream.
+func (t *transfer) takesStream() bool { return t.wantsStream() && t.peer.stream.rx.stream != nil }
+
 func (s *rxStream) read(t *transfer, from, to int) bool {
 	p := t.peer
-	wanted := t.size >= p.thresholds.TCPFrom || t.timed && p.trial.byStream
-	if !t.get || !t.paced || !wanted || !s.open() {
+	if !t.wantsStream() || !s.open() {
 		return false
 	}
 	t.streamed += to - from
@@ -101,7 +107,7 @@ func (s *rxStream) poll() bool {
 	if r.from == r.to {
 		all.reads.Put(s.reads.Pop())
 	}
-	t.advance(n)
+	t.advance(load{bytes: n})
 	return true
 }
 
