@@ -72,7 +72,8 @@ func TestAnOffloadIsGivenUpForAsLongAsItLosesBatches(t *testing.T) {
 	for seed := range uint64(10) {
 		network := sim.New(sim.Config{Seed: seed, Ranks: 2, Loss: float64(seed % 2), MTU: []int{1500, 9000}[seed/2%2]})
 		network.Cut = func(_, _ int, lane proto.Lane) bool { return seed >= 5 && lane == proto.FastLane(0) }
-		network.After(network.Random(time.Millisecond), func() { network.LosesBatches = everywhere })
+		fault := []*sim.Fault{&network.LosesBatches, &network.LosesBatches, &network.JoinsBatches}[seed%3]
+		network.After(network.Random(time.Millisecond), func() { *fault = everywhere })
 		transporttest.Run(t, network, func(r *rank) {
 			pass(t, r, noise)
 			if r.Node.Rank == 1 {
@@ -86,7 +87,7 @@ func TestAnOffloadIsGivenUpForAsLongAsItLosesBatches(t *testing.T) {
 				assert.Less(t, r.Node.Now().Sub(last), 20*time.Millisecond, "trying it again holds nothing up")
 				last = r.Node.Now()
 			})
-			network.LosesBatches = nil
+			*fault = nil
 			sendFor(r, 1100*time.Millisecond, 30_000, func() {})
 			assert.False(t, offloadLost(r))
 		})

@@ -6,9 +6,9 @@ import (
 	"github.com/xmpi-go/xmpi/proto"
 )
 
-// A NIC may offer segmentation offload and lose what it is given, in silence. Pings and probes of the
-// MTU pass all the same, since they are single frames. So a lane whose frames are lost probes with a
-// batch too, and sends plain frames for as long as only those pass.
+// A NIC may offer segmentation offload and lose what it is given in silence, or deliver it uncut. Pings
+// and probes of the MTU pass all the same, since they are single frames. So a lane whose frames are
+// lost probes with a batch too, and sends plain frames for as long as only those pass.
 
 type offloadCheck struct {
 	proto.Offload
@@ -31,10 +31,14 @@ func (l *lane) probeOffload() {
 	}
 }
 
-// offloadAnswered takes the answer to one of those probes.
-func (l *lane) offloadAnswered(probe proto.Seq) {
+// offloadAnswered takes the answer to one of those probes. If it arrived longer than it left, its batch was
+// never cut.
+func (l *lane) offloadAnswered(probe proto.Seq, length int) {
+	if l.offload == nil || length > l.mtu() {
+		return
+	}
 	before := l.plain()
-	if l.offload != nil && l.offload.Answered(probe) {
+	if l.offload.Answered(probe) {
 		l.probeOffload()
 	}
 	switch {

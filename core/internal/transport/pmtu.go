@@ -93,7 +93,7 @@ func (l *lane) receiveProbe(h *proto.Header, length int) {
 		return
 	}
 	if proto.ProbesOffload(h.Seq) {
-		l.offloadAnswered(h.Seq)
+		l.offloadAnswered(h.Seq, int(h.Ack))
 		return
 	}
 	before := l.mtu()

@@ -59,6 +59,10 @@ func (port *port) Frames(frames []byte, stride int) {
 				continue
 			}
 		}
+		if len(frame) > max(l.limits.Frame, minFrame) { // a batch that was never cut, whose headers might pass for records
+			port.report.Malformed++
+			continue
+		}
 		port.receive(l, h, frame[proto.HeaderSize:])
 	}
 	if l != nil {

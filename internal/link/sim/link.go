@@ -128,8 +128,12 @@ func (r *route) Send(batch *proto.Batch) bool {
 	costs := l.traits.Costs
 	l.freeAt = max(l.freeAt, network.now).Add(costs.Of(batch.Bytes(), batch.Stride()) - costs.Latency/2)
 	delay := l.freeAt.Sub(network.now) + costs.Latency/2
-	if batch.Frames() > 1 && !batch.Plain && r.suffers(network.LosesBatches) {
+	offloaded, stride := batch.Frames() > 1 && !batch.Plain, batch.Stride()
+	if offloaded && r.suffers(network.LosesBatches) {
 		return true
+	}
+	if offloaded && r.suffers(network.JoinsBatches) {
+		stride = batch.Bytes()
 	}
 
 	// Frames that meet no fault stay together, as receive offload would have them.
@@ -143,7 +147,7 @@ func (r *route) Send(batch *proto.Batch) bool {
 		}
 	}
 	if len(together) > 0 {
-		r.deliver(together, batch.Stride(), delay)
+		r.deliver(together, stride, delay)
 	}
 	return true
 }
