@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 	defer os.RemoveAll(bin)
 	launcher, rank = filepath.Join(bin, "run", "xmpi-run"), filepath.Join(bin, "rank")
 	worker = filepath.Join(bin, "worker")
-	build := exec.Command("sh", "-ec", `go build -o "$0/" . ../xmpi-exec ../xmpi-grant ./testdata/rank ./testdata/worker ./testdata/sessions
+	build := exec.Command("sh", "-ec", `go build -o "$0/" . ../xmpi-exec ../xmpi-grant ../xmpi-attach ./testdata/rank ./testdata/worker ./testdata/sessions
 		cd "$0"; mkdir run grant; mv xmpi-run xmpi-exec run; mv xmpi-grant grant; chmod -R a+rX .`, bin)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {

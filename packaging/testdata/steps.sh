@@ -47,6 +47,7 @@ complete() {
 	says '^2 ranks on' "$1/bin/xmpi-run" --lab 2 -n 2 "./$step.program"
 	[[ -e $(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --variable=libdir xmpi)/libmpi.so ]]
 	compgen -G "$1/share/man/man1/xmpi-run.1*"
+	grep -q '^ExecStart=xmpi-attach ' "$1/lib/systemd/system/xmpi-attach@.service"
 	grep -q -- --hostfile "$1"/share/{bash-completion/completions/xmpi-doctor,zsh/*/_xmpi-run}
 }
 

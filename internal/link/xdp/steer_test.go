@@ -3,6 +3,7 @@ package xdp_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -88,4 +89,41 @@ func TestStrangersGetNoAnswer(t *testing.T) {
 	ask(proto.Header{Key: xdptest.Key, Destination: 1})
 	pollUntil(func() bool { return j.forwarded() == answered+1+8 })
 	require.Zero(t, got)
+}
+
+// No probe comes through AF_XDP here, as on a NIC that hashes by address alone and does not say so.
+func TestProbingEndsWhereItFindsNothing(t *testing.T) {
+	j := newJobIn(t, bpf.Generic, lab.Config{}, 1)
+	j.Links[1].Ring().Redirection().Stop()
+	j.pass(1, 0, 64)
+	clock := proto.Time(0)
+	framesFor := func(misses int) uint64 {
+		before := j.forwarded()
+		for range misses {
+			clock += proto.Time(3 * time.Second)
+			j.route(0, 1).Send(single(dataFrame(0, 1, 32)))
+			for range 4 {
+				j.Links[1].Poll(clock, new(tally))
+				j.Links[0].Poll(clock, new(tally))
+			}
+		}
+		return j.forwarded() - before
+	}
+	require.Greater(t, framesFor(20), uint64(20+16))
+	require.EqualValues(t, 20, framesFor(20))
+}
+
+func TestARankThatDoesNotReadLeavesHalfItsChunks(t *testing.T) {
+	j := newJobIn(t, bpf.Native, lab.Config{Queues: 1}, 1)
+	j.pass(0, 1, 64)
+	chunks := j.Links[1].Socket().Config().ReceiveChunks
+	for range 3 {
+		for range 2 * chunks {
+			require.True(t, j.route(0, 1).Send(single(dataFrame(0, 1, 64))))
+		}
+		require.InDelta(t, chunks/2, j.Links[1].Socket().Backlog(), float64(chunks/16))
+		require.LessOrEqual(t, j.Links[1].Socket().Backlog(), chunks/2)
+		j.receive(1, 2*chunks)
+	}
+	require.Zero(t, j.Links[1].Stats().Dropped)
 }
