@@ -20,8 +20,8 @@ func Memory(base unsafe.Pointer, count int, typ *Type) Buffer {
 	return Buffer{memory: typ.Buffer(base, count), typ: typ, count: count}
 }
 
-// Alloc returns n zeroed elements, which must not be used after Release or Finalize. AF_XDP always
-// copies, so they are ordinary memory, and make would serve as well.
+// Alloc returns n zeroed elements, which must not be used after Release or Finalize. They are
+// ordinary memory, and make would serve as well.
 func Alloc[T any](_ *Comm, n int) ([]T, error) {
 	typ, err := datatype.For[T]()
 	if err != nil {

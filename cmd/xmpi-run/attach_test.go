@@ -69,5 +69,5 @@ func TestAttachRefusals(t *testing.T) {
 
 func TestLinkXDPSaysWhatItCosts(t *testing.T) {
 	c := pair(t, lab.Config{})
-	c.ring("--link xdp").ends(0, "host0: eth0: generic XDP has a cost: every packet that arrives is copied and misses GRO")
+	c.ring("--link xdp").ends(0, "eth0: generic XDP has a cost: every packet that arrives is copied and misses GRO")
 }

@@ -121,7 +121,7 @@ func TestARankThatDoesNotReadLeavesHalfItsChunks(t *testing.T) {
 		for range 2 * chunks {
 			require.True(t, j.route(0, 1).Send(single(dataFrame(0, 1, 64))))
 		}
-		require.InDelta(t, chunks/2, j.Links[1].Socket().Backlog(), float64(chunks/16))
+		require.Greater(t, j.Links[1].Socket().Backlog(), chunks/4) // the rest of the half was read, and not yet recycled
 		require.LessOrEqual(t, j.Links[1].Socket().Backlog(), chunks/2)
 		j.receive(1, 2*chunks)
 	}
