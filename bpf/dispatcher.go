@@ -6,7 +6,6 @@ import (
 	"os"
 
 	"github.com/cilium/ebpf/link"
-	"golang.org/x/sys/unix"
 )
 
 // Dispatcher is an XDP program that runs the Steering of any number of jobs, each for its own ports.
@@ -21,12 +20,13 @@ func LoadDispatcher(frags bool) (*Dispatcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	if frags {
-		spec.Programs["xmpi_dispatch"].Flags |= unix.BPF_F_XDP_HAS_FRAGS
-	}
 	d := new(Dispatcher)
-	if err := spec.LoadAndAssign(&d.objects, nil); err != nil {
-		return nil, explain("load the XDP program", err)
+	err = privileged("load the XDP program", func() error {
+		spec.Programs["xmpi_dispatch"].Flags |= fragsFlag(frags)
+		return spec.LoadAndAssign(&d.objects, nil)
+	})
+	if err != nil {
+		return nil, err
 	}
 	return d, nil
 }

@@ -7,7 +7,7 @@
 #include <linux/if_packet.h>
 
 #include "packet_tc.h"
-#include "ring.h"
+#include "reserve.h"
 #include "serve.h"
 
 char LICENSE[] SEC("license") = "GPL and additional rights";
@@ -31,11 +31,17 @@ static __always_inline bool deliver(struct __sk_buff *skb, const struct datagram
 	__u64 position;
 	__u16 checksum;
 
+	/* Older verifiers learn nothing from a comparison with zero, so one comparison checks both bounds. */
+	length--;
 	barrier_var(length);
-	if (length < 1 || length > MAX_PAYLOAD || d->payload + length > skb->len)
+	if (length >= MAX_PAYLOAD)
+		return false;
+	barrier_var(length);
+	length++;
+	if (d->payload + length > skb->len)
 		return false;
 	checksum = unchecked_sum(skb, d);
-	position = reserve(r, length);
+	position = reserve(r, entry_size(length));
 	if (position == RING_CLOSED)
 		return false;
 	e = entry_at(r, position);
@@ -66,7 +72,7 @@ int xmpi_serve(struct __sk_buff *skb)
 
 	if (!parse_datagram(FRAME_OF(skb), &d))
 		return PACKET_PASS;
-	verdict = serve(skb, &d);
+	verdict = SERVES ? serve(skb, &d) : PACKET_PASS;
 	r = verdict == PACKET_PASS ? ring_of(&d.to) : NULL;
 	return r ? deliver_or_pass(skb, &d, r) : verdict;
 }
@@ -84,8 +90,9 @@ int xmpi_ingress(struct __sk_buff *skb)
 	struct datagram d;
 	struct ring *r;
 
-	/* A tagged frame comes again, on its VLAN's interface. */
-	if (skb->pkt_type != PACKET_HOST || skb->vlan_tci & VLAN_ID || !parse_datagram(FRAME_OF(skb), &d))
+	/* A tagged frame comes again, on its VLAN's interface. Before Linux 6.2, vlan_tci is stale then. */
+	if (skb->pkt_type != PACKET_HOST || (skb->vlan_tci & VLAN_ID && skb->vlan_present) ||
+	    !parse_datagram(FRAME_OF(skb), &d))
 		return PACKET_PASS;
 	r = ring_of(&d.to);
 	if (!r)

@@ -3,6 +3,7 @@ package bpf
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net/netip"
 	"os"
 	"slices"
@@ -11,41 +12,49 @@ import (
 	"github.com/cilium/ebpf/link"
 )
 
-// ErrNoTCX means that the kernel cannot attach a tc program that goes with its process.
-var ErrNoTCX = errors.New("the receive ring needs Linux 6.6 or later")
-
 // Ingress is the tc program with its table of rings.
 type Ingress struct {
 	objects  ingressObjects
 	ring     *ebpf.MapSpec
-	attached link.Link
+	attached io.Closer
 	address  netip.Addr // of every ring's ports
 }
 
 // LoadIngress loads the program.
 func LoadIngress(segments *Segments) (*Ingress, error) {
-	spec, err := loadIngress()
+	in := new(Ingress)
+	err := builds{loadIngress, loadIngressBasic}.load(segments, &in.objects, func(spec *ebpf.CollectionSpec, _ map[string]*ebpf.Map) error {
+		in.ring = spec.Maps["rings"].InnerMap.Copy()
+		in.ring.Name = "xmpi_ring"
+		return nil
+	})
 	if err != nil {
 		return nil, err
-	}
-	in := &Ingress{ring: spec.Maps["rings"].InnerMap.Copy()}
-	in.ring.Name = "xmpi_ring"
-	if err := load(spec, map[string]*ebpf.Map{"segments": segments.table}, &in.objects); err != nil {
-		return nil, fmt.Errorf("tc: %w", err)
 	}
 	return in, nil
 }
 
-// Attach attaches the program behind any others, in the calling thread's namespace.
+// Attach attaches the program behind any others, in the calling thread's namespace: by tcx, or else as
+// a cls_bpf filter.
 func (in *Ingress) Attach(ifindex int) error {
-	attached, err := link.AttachTCX(link.TCXOptions{Interface: ifindex, Program: in.objects.XmpiIngress, Attach: ebpf.AttachTCXIngress})
-	if errors.Is(err, ebpf.ErrNotSupported) {
-		return ErrNoTCX
-	}
+	return privileged("attach at tc ingress", func() error {
+		attached, err := link.AttachTCX(link.TCXOptions{Interface: ifindex, Program: in.objects.XmpiIngress, Attach: ebpf.AttachTCXIngress})
+		if errors.Is(err, ebpf.ErrNotSupported) {
+			return in.attachFilter(ifindex)
+		}
+		if err == nil {
+			in.attached = attached
+		}
+		return err
+	})
+}
+
+func (in *Ingress) attachFilter(ifindex int) error {
+	attached, err := attachFilter(ifindex, in.objects.XmpiIngress)
 	if err == nil {
 		in.attached = attached
 	}
-	return explain("attach at tc ingress", err)
+	return err
 }
 
 // AddRing has the datagrams for some ports go to a new ring, and returns a file for MapRing. The ring is
@@ -57,9 +66,9 @@ func (in *Ingress) AddRing(ports ...netip.AddrPort) (*os.File, error) {
 			return nil, err
 		}
 	}
-	ring, err := ebpf.NewMap(in.ring)
+	ring, err := newMap("make a receive ring", in.ring)
 	if err != nil {
-		return nil, explain("make a receive ring", err)
+		return nil, err
 	}
 	defer ring.Close()
 	file, err := fileOf(ring, "xmpi-ring")
@@ -69,11 +78,25 @@ func (in *Ingress) AddRing(ports ...netip.AddrPort) (*os.File, error) {
 	if err := initRing(file); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	// One batch, because the kernel waits for an RCU grace period after each change to a map of maps.
-	if n, err := in.objects.Rings.BatchUpdate(ringKeys(ports), slices.Repeat([]uint32{uint32(ring.FD())}, len(ports)), nil); err != nil {
+	if n, err := in.putRing(ringKeys(ports), ring); err != nil {
 		return nil, errors.Join(fmt.Errorf("give %v a receive ring: %w", ports, err), in.RemoveRing(ports[:n]...), file.Close())
 	}
 	return file, nil
+}
+
+// putRing returns how many keys it has set. It tries one batch, because the kernel waits for an RCU grace
+// period after each change to a map of maps.
+func (in *Ingress) putRing(keys []uint32, ring *ebpf.Map) (int, error) {
+	n, err := in.objects.Rings.BatchUpdate(keys, slices.Repeat([]uint32{uint32(ring.FD())}, len(keys)), nil)
+	if !errors.Is(err, ebpf.ErrNotSupported) {
+		return n, err
+	}
+	for n, key := range keys {
+		if err := in.objects.Rings.Put(key, ring); err != nil {
+			return n, err
+		}
+	}
+	return len(keys), nil
 }
 
 func ringKeys(ports []netip.AddrPort) (keys []uint32) {
@@ -102,5 +125,11 @@ func (in *Ingress) RemoveRing(ports ...netip.AddrPort) (err error) {
 // Program returns the program, to be run on frames by hand.
 func (in *Ingress) Program() *ebpf.Program { return in.objects.XmpiIngress }
 
-// Close detaches the program. So does the end of the process, however it comes.
-func (in *Ingress) Close() error { return errors.Join(detach(&in.attached), in.objects.Close()) }
+// Close detaches the program. The end of the process stops it too, but leaves a cls_bpf filter for
+// [RemoveOrphans] or the next Attach.
+func (in *Ingress) Close() (err error) {
+	if in.attached != nil {
+		err, in.attached = in.attached.Close(), nil
+	}
+	return errors.Join(err, in.objects.Close())
+}

@@ -12,27 +12,44 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// ErrPrivilege means that the caller may not load or attach BPF programs.
-var ErrPrivilege = errors.New("BPF needs CAP_BPF, CAP_PERFMON and CAP_NET_ADMIN: run as root")
-
-// load loads a program that serves requests, with the maps that it shares.
-func load(spec *ebpf.CollectionSpec, shared map[string]*ebpf.Map, objects any) error {
-	if err := spec.Variables["crc_table"].Set(crcTable()); err != nil {
-		return err
-	}
-	options := ebpf.CollectionOptions{MapReplacements: shared}
-	return explain("load the program", spec.LoadAndAssign(objects, &options))
+// builds are a program's two objects.
+type builds struct {
+	full, basic func() (*ebpf.CollectionSpec, error)
 }
 
-func explain(step string, err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, unix.EPERM): // not EACCES, which is the verifier's
-		return fmt.Errorf("%w: %w", ErrPrivilege, err)
-	default:
-		return fmt.Errorf("%s: %w", step, err)
+// load loads the full build, which serves requests from segments, or else the basic one: only the
+// verifier can say whether the kernel has all that serving needs. adjust sees a build before it is
+// loaded, and may add to the maps that it shares.
+func (b builds) load(segments *Segments, objects any, adjust func(spec *ebpf.CollectionSpec, shared map[string]*ebpf.Map) error) error {
+	try := func(build func() (*ebpf.CollectionSpec, error), options ebpf.ProgramOptions) error {
+		spec, err := build()
+		if err != nil {
+			return err
+		}
+		shared := map[string]*ebpf.Map{"segments": segments.table}
+		if err := errors.Join(spec.Variables["crc_table"].Set(crcTable()), adjust(spec, shared)); err != nil {
+			return err
+		}
+		return spec.LoadAndAssign(objects, &ebpf.CollectionOptions{MapReplacements: shared, Programs: options})
 	}
+	return privileged("load the program", func() error {
+		if segments.served && try(b.full, ebpf.ProgramOptions{LogDisabled: true}) == nil {
+			return nil
+		}
+		if err := try(b.basic, ebpf.ProgramOptions{}); err != nil {
+			return err
+		}
+		segments.served = false
+		return nil
+	})
+}
+
+func newMap(step string, spec *ebpf.MapSpec) (m *ebpf.Map, err error) {
+	err = privileged(step, func() error {
+		m, err = ebpf.NewMap(spec)
+		return err
+	})
+	return m, err
 }
 
 // crcTable returns the table of checksum.h.

@@ -8,11 +8,13 @@
 #define PACKET_PASS XDP_PASS
 #define PACKET_DROP XDP_DROP
 
-#define packet_peek bpf_xdp_load_bytes
-
 #include "packet.h"
 
-/* Drivers put a frame as short as a request in one piece. */
+/* Drivers put a frame as short as a request in one piece, so the first is all that these look at. */
+static __always_inline void packet_peek(struct packet *ctx, __u32 at, void *to, __u32 size)
+{
+}
+
 static __always_inline bool packet_pull(struct packet *ctx, __u32 length)
 {
 	return true;
@@ -20,8 +22,10 @@ static __always_inline bool packet_pull(struct packet *ctx, __u32 length)
 
 static __always_inline bool packet_trim(struct packet *ctx, __u32 length)
 {
-	const int spare = bpf_xdp_get_buff_len(ctx) - length;
+	long spare = (long)ctx->data_end - (long)ctx->data;
 
+	barrier_var(spare); /* so that no pointer is in the next subtraction */
+	spare -= length;
 	return !spare || !bpf_xdp_adjust_tail(ctx, -spare);
 }
 

@@ -35,8 +35,8 @@ const (
 
 // load gives ports 100 and 101 of local to the rank on queue 0, and 200 to one on queue 1. It returns
 // the first one's ring, open.
-func load(t *testing.T, local netip.Addr) (*bpftest.Programs, *bpf.Ring) {
-	p := bpftest.Load(t)
+func load(t *testing.T, local netip.Addr, b ...build) (*bpftest.Programs, *bpf.Ring) {
+	p := bpftest.Load(t, b...)
 	ring := p.AddRank(0, netip.AddrPortFrom(local, fastPort), netip.AddrPortFrom(local, bulkPort))
 	p.AddRank(1, netip.AddrPortFrom(local, otherQueuePort), netip.AddrPortFrom(local, otherQueuePort+1))
 	ring.Open()
@@ -80,58 +80,60 @@ func take(ring *bpf.Ring) (port uint16, payload string) {
 }
 
 func TestOnlyARanksDatagramsAreTaken(t *testing.T) {
-	type example struct {
-		frame      []byte
-		redirected bool   // by the XDP program
-		port       uint16 // of the entry that the tc program makes
-		announced  bool   // it passes the frame, and tells the rank
-	}
-	for local, otherFamily := range map[netip.Addr]netip.Addr{here4: here6, here6: here4} {
-		own, protocolAt := func() []byte { return frame(t, local, fastPort, greeting) }, map[bool]int{true: 23, false: 20}[local.Is4()]
-		examples := map[string]example{
-			"fast port":      {frame: own(), redirected: true, port: fastPort},
-			"bulk port":      {frame: frame(t, local, bulkPort, greeting), port: bulkPort},
-			"another rank":   {frame: frame(t, local, otherQueuePort, greeting)},
-			"another port":   {frame: frame(t, local, 22, greeting)},
-			"another host":   {frame: frame(t, local.Next(), fastPort, greeting)},
-			"another family": {frame: frame(t, otherFamily, fastPort, greeting)},
-			"another MAC":    {frame: with(own(), 5, 1), redirected: true},
-			"TCP":            {frame: with(own(), protocolAt, byte(layers.IPProtocolTCP))},
-			"no UDP header":  {frame: own()[:len(own())-len(greeting)-1]},
-			"cut short":      {frame: own()[:len(own())-1], redirected: true, announced: true},
-			"padded":         {frame: append(own(), 0, 0, 0), redirected: true, port: fastPort},
-			"empty":          {frame: frame(t, local, bulkPort, ""), announced: true},
+	inEachBuild(t, func(t *testing.T, b build) {
+		type example struct {
+			frame      []byte
+			redirected bool   // by the XDP program
+			port       uint16 // of the entry that the tc program makes
+			announced  bool   // it passes the frame, and tells the rank
 		}
-		if local.Is4() {
-			edited := func(port layers.UDPPort, edit func(*layers.IPv4)) []byte {
-				return frame(t, local, port, greeting, edit)
+		for local, otherFamily := range map[netip.Addr]netip.Addr{here4: here6, here6: here4} {
+			own, protocolAt := func() []byte { return frame(t, local, fastPort, greeting) }, map[bool]int{true: 23, false: 20}[local.Is4()]
+			examples := map[string]example{
+				"fast port":      {frame: own(), redirected: true, port: fastPort},
+				"bulk port":      {frame: frame(t, local, bulkPort, greeting), port: bulkPort},
+				"another rank":   {frame: frame(t, local, otherQueuePort, greeting)},
+				"another port":   {frame: frame(t, local, 22, greeting)},
+				"another host":   {frame: frame(t, local.Next(), fastPort, greeting)},
+				"another family": {frame: frame(t, otherFamily, fastPort, greeting)},
+				"another MAC":    {frame: with(own(), 5, 1), redirected: true},
+				"TCP":            {frame: with(own(), protocolAt, byte(layers.IPProtocolTCP))},
+				"no UDP header":  {frame: own()[:len(own())-len(greeting)-1]},
+				"cut short":      {frame: own()[:len(own())-1], redirected: true, announced: true},
+				"padded":         {frame: append(own(), 0, 0, 0), redirected: true, port: fastPort},
+				"empty":          {frame: frame(t, local, bulkPort, ""), announced: true},
 			}
-			examples["first fragment"] = example{frame: edited(fastPort, func(ip *layers.IPv4) { ip.Flags = layers.IPv4MoreFragments }), announced: true}
-			examples["later fragment"] = example{frame: edited(fastPort, func(ip *layers.IPv4) { ip.FragOffset = 9 })}
-			examples["options like a UDP header"] = example{frame: edited(22, func(ip *layers.IPv4) {
-				ip.Options = []layers.IPv4Option{{OptionType: 7, OptionLength: 4, OptionData: []byte{0, fastPort}}}
-			})}
-		}
-		p, ring := load(t, local)
-		for name, e := range examples {
-			verdict, out := p.Run(t, bpftest.XDP, e.frame, nil)
-			assert.Equal(t, map[bool]bpftest.Verdict{false: bpftest.Passed, true: bpftest.Redirected}[e.redirected], verdict, name)
-			assert.Equal(t, e.frame, out, name)
-
-			passed := ring.Passed()
-			verdict, out = p.Run(t, bpftest.TC, e.frame, nil)
-			port, payload := take(ring)
-			assert.Equal(t, e.port, port, name)
-			assert.Equal(t, e.announced, ring.Passed() > passed, name)
-			if port == 0 {
-				assert.Equal(t, bpftest.Passed, verdict, name)
+			if local.Is4() {
+				edited := func(port layers.UDPPort, edit func(*layers.IPv4)) []byte {
+					return frame(t, local, port, greeting, edit)
+				}
+				examples["first fragment"] = example{frame: edited(fastPort, func(ip *layers.IPv4) { ip.Flags = layers.IPv4MoreFragments }), announced: true}
+				examples["later fragment"] = example{frame: edited(fastPort, func(ip *layers.IPv4) { ip.FragOffset = 9 })}
+				examples["options like a UDP header"] = example{frame: edited(22, func(ip *layers.IPv4) {
+					ip.Options = []layers.IPv4Option{{OptionType: 7, OptionLength: 4, OptionData: []byte{0, fastPort}}}
+				})}
+			}
+			p, ring := load(t, local, b)
+			for name, e := range examples {
+				verdict, out := p.Run(t, bpftest.XDP, e.frame, nil)
+				assert.Equal(t, map[bool]bpftest.Verdict{false: bpftest.Passed, true: bpftest.Redirected}[e.redirected], verdict, name)
 				assert.Equal(t, e.frame, out, name)
-			} else {
-				assert.Equal(t, bpftest.Dropped, verdict, name)
-				assert.Equal(t, greeting, payload, name)
+
+				passed := ring.Passed()
+				verdict, out = p.Run(t, bpftest.TC, e.frame, nil)
+				port, payload := take(ring)
+				assert.Equal(t, e.port, port, name)
+				assert.Equal(t, e.announced, ring.Passed() > passed, name)
+				if port == 0 {
+					assert.Equal(t, bpftest.Passed, verdict, name)
+					assert.Equal(t, e.frame, out, name)
+				} else {
+					assert.Equal(t, bpftest.Dropped, verdict, name)
+					assert.Equal(t, greeting, payload, name)
+				}
 			}
 		}
-	}
+	})
 }
 
 // Any flipped bit leaves a sum that does not hold, even one that makes the field look like a checksum
@@ -165,64 +167,68 @@ func TestTheReaderCanFinishTheChecksum(t *testing.T) {
 // Each datagram is either in the ring or passed, and none in the ring is newer than one that was passed
 // before the ring was opened again.
 func TestTheRingIsAQueueThatClosesWhenFullOrAsleep(t *testing.T) {
-	p, ring := load(t, here4)
-	random := rand.New(rand.NewPCG(1, 2))
-	var queue []string
-	closed, bytesQueued, overflows := false, 0, 0
-	for i := range 30_000 {
-		switch reading := i/1500%2 == 1; {
-		case random.IntN(3) > 0 != reading:
-			payload := fmt.Sprintf("%*d", 1+random.IntN(3400), i)
-			verdict, _ := p.Run(t, bpftest.TC, frame(t, here4, bulkPort, payload), nil)
-			if verdict == bpftest.Dropped {
-				require.False(t, closed)
-				queue, bytesQueued = append(queue, payload), bytesQueued+len(payload)
-			} else if !closed {
-				require.Greater(t, bytesQueued, 800<<10)
-				closed, overflows = true, overflows+1
-			}
-		case random.IntN(50) == 0:
-			require.Equal(t, len(queue) == 0, ring.Sleep())
-			closed = closed || len(queue) == 0
-		case reading || random.IntN(4) == 0:
-			ring.Open()
-			closed = closed && len(queue) > 0
-			if _, payload := take(ring); len(queue) > 0 {
-				require.Equal(t, queue[0], payload)
-				queue, bytesQueued = queue[1:], bytesQueued-len(payload)
-			} else {
-				require.Empty(t, payload)
+	inEachBuild(t, func(t *testing.T, b build) {
+		p, ring := load(t, here4, b)
+		random := rand.New(rand.NewPCG(1, 2))
+		var queue []string
+		closed, bytesQueued, overflows := false, 0, 0
+		for i := range 30_000 {
+			switch reading := i/1500%2 == 1; {
+			case random.IntN(3) > 0 != reading:
+				payload := fmt.Sprintf("%*d", 1+random.IntN(3400), i)
+				verdict, _ := p.Run(t, bpftest.TC, frame(t, here4, bulkPort, payload), nil)
+				if verdict == bpftest.Dropped {
+					require.False(t, closed)
+					queue, bytesQueued = append(queue, payload), bytesQueued+len(payload)
+				} else if !closed {
+					require.Greater(t, bytesQueued, 800<<10)
+					closed, overflows = true, overflows+1
+				}
+			case random.IntN(50) == 0:
+				require.Equal(t, len(queue) == 0, ring.Sleep())
+				closed = closed || len(queue) == 0
+			case reading || random.IntN(4) == 0:
+				ring.Open()
+				closed = closed && len(queue) > 0
+				if _, payload := take(ring); len(queue) > 0 {
+					require.Equal(t, queue[0], payload)
+					queue, bytesQueued = queue[1:], bytesQueued-len(payload)
+				} else {
+					require.Empty(t, payload)
+				}
 			}
 		}
-	}
-	require.Positive(t, overflows)
+		require.Positive(t, overflows)
+	})
 }
 
 func TestSeveralCPUsWriteAtOnce(t *testing.T) {
-	const writers, each = 4, 5000
-	p, ring := load(t, here4)
-	var group sync.WaitGroup
-	for w := range writers {
-		group.Go(func() {
-			for i := 0; i < each; runtime.Gosched() {
-				if verdict, _ := p.Run(t, bpftest.TC, frame(t, here4, bulkPort, fmt.Sprintf("%d %*d", w, i%700, i)), nil); verdict == bpftest.Dropped {
-					i++
+	inEachBuild(t, func(t *testing.T, b build) {
+		const writers, each = 4, 5000
+		p, ring := load(t, here4, b)
+		var group sync.WaitGroup
+		for w := range writers {
+			group.Go(func() {
+				for i := 0; i < each; runtime.Gosched() {
+					if verdict, _ := p.Run(t, bpftest.TC, frame(t, here4, bulkPort, fmt.Sprintf("%d %*d", w, i%700, i)), nil); verdict == bpftest.Dropped {
+						i++
+					}
 				}
-			}
-		})
-	}
-	var next [writers]int
-	for taken := 0; taken < writers*each; runtime.Gosched() {
-		ring.Open()
-		if port, payload := take(ring); port != 0 {
-			var w, i int
-			_, err := fmt.Sscan(payload, &w, &i)
-			require.NoError(t, err)
-			require.Equal(t, next[w], i)
-			next[w], taken = i+1, taken+1
+			})
 		}
-	}
-	group.Wait()
+		var next [writers]int
+		for taken := 0; taken < writers*each; runtime.Gosched() {
+			ring.Open()
+			if port, payload := take(ring); port != 0 {
+				var w, i int
+				_, err := fmt.Sscan(payload, &w, &i)
+				require.NoError(t, err)
+				require.Equal(t, next[w], i)
+				next[w], taken = i+1, taken+1
+			}
+		}
+		group.Wait()
+	})
 }
 
 func TestAPortHasARingOnOneAddressOnly(t *testing.T) {
@@ -238,24 +244,26 @@ func TestAPortHasARingOnOneAddressOnly(t *testing.T) {
 }
 
 func TestARankThatScribblesOnItsRingHarmsNoOther(t *testing.T) {
-	p, other := load(t, here4)
-	file, err := p.Ingress.AddRing(netip.AddrPortFrom(here4, 300))
-	require.NoError(t, err)
-	defer file.Close()
-	header, err := unix.Mmap(int(file.Fd()), 0, 4096, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
-	require.NoError(t, err)
-	defer unix.Munmap(header) //nolint:errcheck // The test is over.
-	random, taken := rand.NewChaCha8([32]byte{}), 0
-	for range 2000 {
-		_, _ = random.Read(header)
-		copy(header[256:264], header) // a tail that leaves room at any head
-		if verdict, _ := p.Run(t, bpftest.TC, frame(t, here4, 300, strings.Repeat("x", 3000)), nil); verdict == bpftest.Dropped {
-			taken++
+	inEachBuild(t, func(t *testing.T, b build) {
+		p, other := load(t, here4, b)
+		file, err := p.Ingress.AddRing(netip.AddrPortFrom(here4, 300))
+		require.NoError(t, err)
+		defer file.Close()
+		header, err := unix.Mmap(int(file.Fd()), 0, 4096, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+		require.NoError(t, err)
+		defer unix.Munmap(header) //nolint:errcheck // The test is over.
+		random, taken := rand.NewChaCha8([32]byte{}), 0
+		for range 2000 {
+			_, _ = random.Read(header)
+			copy(header[256:264], header) // a tail that leaves room at any head
+			if verdict, _ := p.Run(t, bpftest.TC, frame(t, here4, 300, strings.Repeat("x", 3000)), nil); verdict == bpftest.Dropped {
+				taken++
+			}
 		}
-	}
-	require.Greater(t, taken, 500)
-	require.Zero(t, other.Port())
-	p.Run(t, bpftest.TC, frame(t, here4, fastPort, greeting), nil)
-	_, payload := take(other)
-	require.Equal(t, greeting, payload)
+		require.Greater(t, taken, 500)
+		require.Zero(t, other.Port())
+		p.Run(t, bpftest.TC, frame(t, here4, fastPort, greeting), nil)
+		_, payload := take(other)
+		require.Equal(t, greeting, payload)
+	})
 }

@@ -13,8 +13,6 @@
 #define ENTRY_ALIGN 64
 /* In head: the reader sleeps or has fallen behind, and datagrams go to its sockets until it clears this. */
 #define RING_CLOSED 1
-/* Each failure means that another CPU has made progress. */
-#define RESERVE_TRIES 16
 
 /* An entry starts a cache line, and its payload follows it. */
 struct entry {
@@ -67,33 +65,7 @@ static __always_inline struct ring *ring_of(const struct endpoint *to)
 	return map ? bpf_map_lookup_elem(map, &only) : NULL;
 }
 
-/*
- * Returns the position of a new entry, or RING_CLOSED. A full ring closes, so that no later datagram
- * overtakes those in the socket.
- */
-static __always_inline __u64 reserve(struct ring *r, __u32 length)
-{
-	const __u64 size = (sizeof(struct entry) + length + ENTRY_ALIGN - 1) & -ENTRY_ALIGN;
-	__u64 head = *(volatile __u64 *)&r->head;
-
-	for (int i = 0; i < RESERVE_TRIES && !(head & RING_CLOSED); i++) {
-		const bool fits = head + size - *(volatile __u64 *)&r->tail <= RING_BYTES;
-		const __u64 found = __sync_val_compare_and_swap(&r->head, head, fits ? head + size : head | RING_CLOSED);
-
-		if (found == head)
-			return fits ? head : RING_CLOSED;
-		head = found;
-	}
-	return RING_CLOSED;
-}
-
 static __always_inline struct entry *entry_at(struct ring *r, __u64 position)
 {
 	return (void *)(r->bytes + (position & (RING_BYTES - ENTRY_ALIGN)));
-}
-
-/* The exchange orders the entry's other stores before its stamp. */
-static __always_inline void publish(struct ring *r, __u64 position)
-{
-	__sync_lock_test_and_set(&entry_at(r, position)->stamp, position ^ r->secret);
 }

@@ -9,11 +9,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// ErrNotServed means that the programs serve no requests, and leave them to the ranks' engines.
+var ErrNotServed = errors.New("this kernel cannot serve one-sided requests in BPF")
+
 // pageSize is the unit in which the programs see a segment.
 const pageSize = 4096
 
 // Segments is the table of the windows' memory that an interface's programs can reach.
-type Segments struct{ table *ebpf.Map }
+type Segments struct {
+	table  *ebpf.Map
+	served bool
+}
 
 // NewSegments returns an empty table.
 func NewSegments() (*Segments, error) {
@@ -21,12 +27,15 @@ func NewSegments() (*Segments, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, err := ebpf.NewMap(spec.Maps["segments"])
+	table, err := newMap("make the table of windows", spec.Maps["segments"])
 	if err != nil {
-		return nil, explain("make the table of windows", err)
+		return nil, err
 	}
-	return &Segments{table}, nil
+	return &Segments{table: table, served: true}, nil
 }
+
+// Served reports whether all the programs that have been loaded with the table serve requests.
+func (s *Segments) Served() bool { return s.served }
 
 // Slots returns how many segments the programs can reach at once.
 func (s *Segments) Slots() int { return int(s.table.MaxEntries()) }
@@ -34,12 +43,15 @@ func (s *Segments) Slots() int { return int(s.table.MaxEntries()) }
 // AddSegment puts size bytes of new memory at a slot, and returns a file that maps them. The kernel
 // commits all of it at once.
 func (s *Segments) AddSegment(slot, size int) (*os.File, error) {
-	memory, err := ebpf.NewMap(&ebpf.MapSpec{
+	if !s.served {
+		return nil, ErrNotServed
+	}
+	memory, err := newMap(fmt.Sprintf("%d bytes for a window in the kernel", size), &ebpf.MapSpec{
 		Name: "xmpi_window", Type: ebpf.Array, Flags: unix.BPF_F_MMAPABLE | unix.BPF_F_INNER_MAP,
 		KeySize: 4, ValueSize: pageSize, MaxEntries: uint32((size + pageSize - 1) / pageSize),
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%d bytes for a window in the kernel: %w", size, err)
+		return nil, err
 	}
 	defer memory.Close()
 	file, err := fileOf(memory, "xmpi-window")

@@ -5,10 +5,19 @@
 #include "reply.h"
 #include "step.h"
 
+/* A program that calls nothing below is loaded without it. */
+#ifdef BASIC
+#define SERVES false
+#else
+#define SERVES true
+#endif
+
 static __always_inline bool is_request(struct packet *ctx, const struct datagram *d)
 {
 	__u16 start = 0;
 
+	if (!SERVES)
+		return false;
 	if (packet_load(ctx, d->payload, &start, sizeof(start)))
 		packet_peek(ctx, d->payload, &start, sizeof(start));
 	return start == bpf_htons(VERSION << 8 | FRAME_REQUEST);

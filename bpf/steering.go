@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/cilium/ebpf"
+	"github.com/cilium/ebpf/asm"
 	"github.com/cilium/ebpf/link"
 	"golang.org/x/sys/unix"
 )
@@ -21,21 +22,31 @@ type Steering struct {
 // LoadSteering loads the program for the ranks that have their rings in rings, on one interface. With
 // frags it accepts frames that are not in one piece, which drivers insist on at a large MTU.
 func LoadSteering(segments *Segments, rings *Ingress, ifindex int, frags bool) (*Steering, error) {
-	spec, err := loadSteer()
-	if err != nil {
-		return nil, err
-	}
-	if err := spec.Variables["ifindex"].Set(uint32(ifindex)); err != nil {
-		return nil, err
-	}
-	if frags {
-		spec.Programs["xmpi_steer"].Flags |= unix.BPF_F_XDP_HAS_FRAGS
-	}
 	s := &Steering{ifindex: ifindex}
-	if err := load(spec, map[string]*ebpf.Map{"segments": segments.table, "rings": rings.objects.Rings}, &s.objects); err != nil {
+	err := builds{loadSteer, loadSteerBasic}.load(segments, &s.objects, func(spec *ebpf.CollectionSpec, shared map[string]*ebpf.Map) error {
+		shared["rings"] = rings.objects.Rings
+		spec.Programs["xmpi_steer"].Flags |= fragsFlag(frags)
+		return spec.Variables["ifindex"].Set(uint32(ifindex))
+	})
+	if err != nil {
 		return nil, fmt.Errorf("XDP: %w", err)
 	}
 	return s, nil
+}
+
+// fragsFlag is zero on a kernel that has no frames in pieces. Its drivers refuse an MTU that would need them.
+func fragsFlag(wanted bool) uint32 {
+	if !wanted {
+		return 0
+	}
+	probe, err := ebpf.NewProgram(&ebpf.ProgramSpec{
+		Type: ebpf.XDP, Flags: unix.BPF_F_XDP_HAS_FRAGS, Instructions: asm.Instructions{asm.Mov.Imm(asm.R0, 0), asm.Return()},
+	})
+	if errors.Is(err, unix.EINVAL) {
+		return 0
+	}
+	probe.Close()
+	return unix.BPF_F_XDP_HAS_FRAGS
 }
 
 // Attach attaches the program in Native or Generic mode, in the calling thread's namespace.

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/xmpi-go/xmpi/bpf"
 	"github.com/xmpi-go/xmpi/internal/host/proc"
 )
 
@@ -24,7 +25,7 @@ const (
 )
 
 // RunReaper runs a daemon as its only child. Each of the two cleans up if the other is killed.
-func RunReaper() error {
+func RunReaper() (err error) {
 	if err := proc.Adopt(ReaperName); err != nil {
 		return err
 	}
@@ -36,7 +37,12 @@ func RunReaper() error {
 	if err != nil {
 		return fmt.Errorf("starting the daemon: %w", err)
 	}
-	defer proc.Sweep(func(int, unix.WaitStatus) {})
+	defer func() {
+		proc.Sweep(func(int, unix.WaitStatus) {})
+		if err != nil && os.Geteuid() == 0 {
+			_ = bpf.RemoveOrphans() // The next job tries again.
+		}
+	}()
 
 	for running := true; running; {
 		if got := <-signals; got != syscall.SIGCHLD {

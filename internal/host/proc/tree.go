@@ -16,6 +16,12 @@ import (
 // in the kernel.
 const sweepLimit = 5 * time.Second
 
+// xmpi-grant ends by itself once its job has, and Sweep gives it the time to detach its programs.
+const (
+	helperName  = "xmpi-grant"
+	helperGrace = 3 * time.Second
+)
+
 // Adopt makes this process the parent of every descendant that loses its own, so that Sweep finds
 // daemons too. name is what ps shows: a pkill aimed at the launcher must spare those who clean up.
 func Adopt(name string) error {
@@ -42,11 +48,16 @@ func Sweep(ended func(pid int, status unix.WaitStatus)) {
 	for start := time.Now(); Reap(ended) && time.Since(start) < sweepLimit; time.Sleep(2 * time.Millisecond) {
 		entries, _ := os.ReadDir("/proc") // What a failed read misses, the next round finds.
 		for _, entry := range entries {
-			if pid, err := strconv.Atoi(entry.Name()); err == nil && parent(pid) == self {
+			if pid, err := strconv.Atoi(entry.Name()); err == nil && parent(pid) == self && (time.Since(start) > helperGrace || !isHelper(pid)) {
 				_ = unix.Kill(pid, unix.SIGKILL)
 			}
 		}
 	}
+}
+
+func isHelper(pid int) bool {
+	name, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", pid))
+	return string(name) == helperName+"\n"
 }
 
 // Descends reports whether pid is a descendant of ancestor.

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cilium/ebpf/features"
 	"github.com/kballard/go-shellquote"
 	"golang.org/x/sys/unix"
 
@@ -46,13 +45,9 @@ func lacking(held uint64) string {
 	return strings.Join(names, ",")
 }
 
-// checkKernel reports whether the kernel has what a job would receive by. Without privilege, only the
-// version tells of tcx. For AF_XDP, the kernel looks for the family before it looks at privilege.
+// checkKernel reports whether the kernel has what a job would receive by. For AF_XDP, the kernel
+// looks for the family before it looks at privilege.
 func (c *checker) checkKernel() bool {
-	if version, err := features.LinuxVersionCode(); c.mode == bpf.Auto && err == nil && version < 6<<16|6<<8 {
-		c.find(Finding{Problem: bpf.ErrNoTCX.Error()})
-		return false
-	}
 	fd, err := unix.Socket(unix.AF_XDP, unix.SOCK_RAW|unix.SOCK_CLOEXEC, 0)
 	if err == nil {
 		unix.Close(fd)

@@ -1,6 +1,7 @@
 package udp
 
 import (
+	"errors"
 	"net/netip"
 
 	"golang.org/x/sys/unix"
@@ -39,11 +40,15 @@ func (r *Route) dial() {
 
 func (r *Route) dialled() bool { return r.to.name == nil }
 
-// sameNetwork reports whether two sockets are known to be of one network namespace. The link's
-// socket may have been made by another process.
-func sameNetwork(a, b int) bool {
-	first, errFirst := unix.GetsockoptUint64(a, unix.SOL_SOCKET, unix.SO_NETNS_COOKIE)
-	second, errSecond := unix.GetsockoptUint64(b, unix.SOL_SOCKET, unix.SO_NETNS_COOKIE)
+// sameNetwork reports whether a new socket is of the network namespace of a bound one, which another
+// process may have made. Before Linux 5.14, the only sign is that the other's port is taken.
+func sameNetwork(fd, bound int) bool {
+	first, errFirst := unix.GetsockoptUint64(fd, unix.SOL_SOCKET, unix.SO_NETNS_COOKIE)
+	if errors.Is(errFirst, unix.ENOPROTOOPT) {
+		name, err := unix.Getsockname(bound)
+		return err == nil && errors.Is(unix.Bind(fd, name), unix.EADDRINUSE)
+	}
+	second, errSecond := unix.GetsockoptUint64(bound, unix.SOL_SOCKET, unix.SO_NETNS_COOKIE)
 	return errFirst == nil && errSecond == nil && first == second
 }
 

@@ -55,8 +55,8 @@ type Programs struct {
 	socket *os.File
 }
 
-// Load loads both programs. All is closed when the test ends.
-func Load(tb testing.TB) *Programs {
+// Load loads both programs, with a table that prepare has seen. All is closed when the test ends.
+func Load(tb testing.TB, prepare ...func(*bpf.Segments)) *Programs {
 	tb.Helper()
 	var handle *xsk.Handle
 	require.NoError(tb, labtest.New(tb, lab.Config{}).Hosts[0].Do(func() (err error) {
@@ -67,6 +67,9 @@ func Load(tb testing.TB) *Programs {
 	segments, err := bpf.NewSegments()
 	require.NoError(tb, err)
 	tb.Cleanup(func() { segments.Close() })
+	for _, f := range prepare {
+		f(segments)
+	}
 	ingress, err := bpf.LoadIngress(segments)
 	require.NoError(tb, err)
 	tb.Cleanup(func() { ingress.Close() })
