@@ -2,7 +2,7 @@ GO ?= go
 
 # libmpi is a C library, not a command.
 COMMANDS := $(filter-out ./cmd/libmpi,$(patsubst %/,./%,$(wildcard cmd/*/)))
-SCRIPTS  := .ci/run $(wildcard scripts/*)
+SCRIPTS  := .ci/run $(wildcard scripts/* internal/testing/vmtest/*.sh)
 SUDO     := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # bench is a module of its own, which ./... does not reach.
@@ -18,7 +18,7 @@ $(if $(filter ./bench%,$(PACKAGES)),$(GO_TEST) -C bench $1 ./...)
 $(if $(filter-out ./bench%,$(PACKAGES)),$(GO_TEST) $1 $(filter-out ./bench%,$(PACKAGES)))
 endef
 
-.PHONY: all commands library demo bench test test-setup test-plain test-race soak soak-simulation lint cross check-tidy generate check-generated profile clean
+.PHONY: all commands library demo bench test test-setup test-plain test-race test-vm soak soak-simulation lint cross check-tidy generate check-generated profile clean
 .NOTPARALLEL:
 
 all: commands library
@@ -46,6 +46,13 @@ test-plain: all test-setup
 # Tests that are bound by time, or count allocations, skip themselves under -short.
 test-race: all test-setup
 	$(call test-packages,-race -short)
+
+# VM narrows the guests, and KERNELS what is unpacked for them: make test-vm VM=Matrix/7.3/igb KERNELS=7.3
+VM ?= .
+test-vm:
+	scripts/unpack-vm $(KERNELS)
+	@: >build/skipped
+	XMPI_TEST_VM=1 $(GO_TEST) ./test/vm -v -timeout 0 -run '$(VM)'
 
 # The MPICH that test/clib compares the library with, and the oldest glibc that the packages run on.
 UNPACK_MPICH   := scripts/unpack-conda build/mpich mpich=5 mpi4py gfortran

@@ -45,9 +45,6 @@ func stopping(comm *xmpi.Comm) bool {
 
 func message(rank, round int) []byte {
 	length := sizes[round%len(sizes)]
-	if *size > 0 {
-		length = *size
-	}
 	word := fmt.Appendf(nil, "%d of %d;", round, rank)
 	return bytes.Repeat(word, length/len(word)+1)[:length]
 }

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -24,7 +25,6 @@ var (
 	stop    = make(chan os.Signal, 1)
 	pause   = flag.Duration("pause", 10*time.Millisecond, "between rounds")
 	compute = flag.Duration("compute", 0, "how long rank 1 is busy before the load")
-	size    = flag.Int("size", 0, "of every message, in place of a mixture")
 	die     = flag.String("die", "", "the ranks that die after Init")
 	exit    = flag.Int("exit", 0, "their status, in place of SIGKILL")
 )
@@ -41,6 +41,9 @@ func must[T any](value T, err error) T {
 }
 
 func main() {
+	flag.Func("size", "of the messages, as a list with commas", func(list string) error {
+		return json.Unmarshal([]byte("["+list+"]"), &sizes)
+	})
 	flag.Parse()
 	signal.Notify(stop, syscall.SIGUSR1)
 	world := must(xmpi.Init())
