@@ -16,7 +16,7 @@ import (
 type Ingress struct {
 	objects  ingressObjects
 	ring     *ebpf.MapSpec
-	attached io.Closer
+	attached []io.Closer
 	address  netip.Addr // of every ring's ports
 }
 
@@ -35,7 +35,7 @@ func LoadIngress(segments *Segments) (*Ingress, error) {
 }
 
 // Attach attaches the program behind any others, in the calling thread's namespace: by tcx, or else as
-// a cls_bpf filter.
+// a cls_bpf filter. It may be attached to several interfaces.
 func (in *Ingress) Attach(ifindex int) error {
 	return privileged("attach at tc ingress", func() error {
 		attached, err := link.AttachTCX(link.TCXOptions{Interface: ifindex, Program: in.objects.XmpiIngress, Attach: ebpf.AttachTCXIngress})
@@ -43,7 +43,7 @@ func (in *Ingress) Attach(ifindex int) error {
 			return in.attachFilter(ifindex)
 		}
 		if err == nil {
-			in.attached = attached
+			in.attached = append(in.attached, attached)
 		}
 		return err
 	})
@@ -52,7 +52,7 @@ func (in *Ingress) Attach(ifindex int) error {
 func (in *Ingress) attachFilter(ifindex int) error {
 	attached, err := attachFilter(ifindex, in.objects.XmpiIngress)
 	if err == nil {
-		in.attached = attached
+		in.attached = append(in.attached, attached)
 	}
 	return err
 }
@@ -128,8 +128,9 @@ func (in *Ingress) Program() *ebpf.Program { return in.objects.XmpiIngress }
 // Close detaches the program. The end of the process stops it too, but leaves a cls_bpf filter for
 // [RemoveOrphans] or the next Attach.
 func (in *Ingress) Close() (err error) {
-	if in.attached != nil {
-		err, in.attached = in.attached.Close(), nil
+	for _, attached := range in.attached {
+		err = errors.Join(err, attached.Close())
 	}
+	in.attached = nil
 	return errors.Join(err, in.objects.Close())
 }

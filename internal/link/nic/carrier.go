@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/vishvananda/netlink"
+	"github.com/vishvananda/netlink/nl"
 	"golang.org/x/sys/unix"
 )
 
@@ -18,13 +19,28 @@ func (d Device) HasCarrier() bool {
 	return err == nil && found.Attrs().RawFlags&up == up
 }
 
-// AwaitCarrier returns once it can, with the time that it could not.
-func (d Device) AwaitCarrier() (down time.Duration, err error) {
-	for start := time.Now(); !d.HasCarrier(); down = time.Since(start) {
-		if down > carrierTimeout {
-			return down, fmt.Errorf("no carrier after %v", carrierTimeout)
+// AwaitCarrier returns once it can.
+func (d Device) AwaitCarrier() error {
+	for start := time.Now(); !d.HasCarrier(); time.Sleep(10 * time.Millisecond) {
+		if time.Since(start) > carrierTimeout {
+			return fmt.Errorf("no carrier after %v", carrierTimeout)
 		}
-		time.Sleep(10 * time.Millisecond)
 	}
-	return down, nil
+	return nil
+}
+
+// CarrierLosses counts the times that the link has gone down, however briefly.
+func (d Device) CarrierLosses() uint32 {
+	request, message := nl.NewNetlinkRequest(unix.RTM_GETLINK, 0), nl.NewIfInfomsg(unix.AF_UNSPEC)
+	message.Index = int32(d.Index)
+	request.AddData(message)
+	replies, err := request.Execute(unix.NETLINK_ROUTE, unix.RTM_NEWLINK)
+	if err != nil || len(replies) == 0 {
+		return 0
+	}
+	attributes, _ := nl.ParseRouteAttrAsMap(replies[0][unix.SizeofIfInfomsg:]) // The kernel wrote them.
+	if count, told := attributes[unix.IFLA_CARRIER_DOWN_COUNT]; told {
+		return nl.NativeEndian().Uint32(count.Value)
+	}
+	return 0
 }

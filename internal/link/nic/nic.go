@@ -65,6 +65,22 @@ func (d Device) Stacked() bool {
 	return slices.Contains([]string{"bond", "team", "vlan", "bridge"}, d.Kind)
 }
 
+// Siblings returns the indices of the other Ethernet interfaces on its subnets. Linux answers ARP for any of
+// its addresses on each, so a frame for this one may arrive there.
+func (d Device) Siblings() (indices []int) {
+	addresses, _ := netlink.AddrList(nil, netlink.FAMILY_V4) // With none, there is no sibling.
+	for _, other := range addresses {
+		shares := slices.ContainsFunc(addresses, func(own netlink.Addr) bool { return own.LinkIndex == d.Index && own.Contains(other.IP) })
+		if !shares || other.LinkIndex == d.Index || slices.Contains(indices, other.LinkIndex) {
+			continue
+		}
+		if found, err := netlink.LinkByIndex(other.LinkIndex); err == nil && found.Attrs().EncapType == "ether" {
+			indices = append(indices, other.LinkIndex)
+		}
+	}
+	return indices
+}
+
 // Offloads returns the names of those that are on, as ethtool has them.
 func (d Device) Offloads() (names []string) {
 	tool, err := ethtool.NewEthtool()

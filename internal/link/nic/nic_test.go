@@ -35,8 +35,10 @@ func TestAwaitCarrierWaits(t *testing.T) {
 		return host.Do(func() error { return set(&netlink.Device{LinkAttrs: netlink.LinkAttrs{Name: "eth0"}}) })
 	}
 	var device nic.Device
+	var losses uint32
 	require.NoError(t, host.Do(func() (err error) {
 		device, err = nic.Inspect("eth0")
+		losses = device.CarrierLosses()
 		return err
 	}))
 	require.Equal(t, []any{"veth", 3, 3, false}, []any{device.Driver, device.Queues, device.RSSQueues, device.AttachesQuietly()})
@@ -46,7 +48,8 @@ func TestAwaitCarrierWaits(t *testing.T) {
 	require.NoError(t, host.Do(func() error {
 		require.False(t, device.HasCarrier())
 		go func() { raised <- setLink(netlink.LinkSetUp) }()
-		_, err := device.AwaitCarrier()
+		err := device.AwaitCarrier()
+		require.Equal(t, losses+1, device.CarrierLosses())
 		require.True(t, device.HasCarrier())
 		return err
 	}))

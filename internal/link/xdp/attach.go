@@ -3,6 +3,7 @@ package xdp
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -111,21 +112,17 @@ func (r *redirector) close() (err error) {
 // Costing calls attach, waits until the interface has carrier, and says in one line what the XDP program
 // has cost the host. That is empty if it cost nothing.
 func Costing(d nic.Device, attach func() (bpf.Mode, error)) (string, error) {
-	before, hadCarrier := d.Offloads(), d.HasCarrier()
+	before, losses, start := d.Offloads(), d.CarrierLosses(), time.Now()
 	mode, err := attach()
 	if err != nil {
 		return "", err
 	}
-	var down time.Duration
-	if hadCarrier { // At boot it may not have come yet.
-		down, err = d.AwaitCarrier()
-	}
-	if err != nil {
-		return "", fmt.Errorf("attaching the XDP program took the link down: %w", err)
-	}
 	var costs []string
-	if down > 0 {
-		costs = append(costs, fmt.Sprintf("the link was down for %.1f s, as it will be again on detaching", down.Seconds()))
+	if d.CarrierLosses() != losses {
+		if err := d.AwaitCarrier(); err != nil {
+			return "", fmt.Errorf("attaching the XDP program took the link down: %w", err)
+		}
+		costs = append(costs, fmt.Sprintf("the link was down for %.0f s, as it will be again on detaching", math.Ceil(time.Since(start).Seconds())))
 	}
 	after := d.Offloads()
 	if lost := slices.DeleteFunc(before, func(name string) bool { return slices.Contains(after, name) }); len(lost) > 0 {

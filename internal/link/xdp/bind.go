@@ -52,16 +52,19 @@ func (l *Link) Bind(echo *selftest.Echo) (failures []string, err error) {
 }
 
 // queuesFor lists the queues for a socket, best first. The best is the one that the self-test's frames
-// came by: only there can it show that the socket receives, which zero-copy has to.
+// came by: only there can it show that the socket receives, which zero-copy has to. If every rank's come
+// by the same, that is left to the first, which leads its host in collectives.
 func (l *Link) queuesFor(socket *xsk.Socket, echo *selftest.Echo) (queues []int) {
-	if queue, known := l.ring.Redirection().MissedQueue(); known && echo != nil && queue < l.grant.Queues {
-		queues = append(queues, queue)
+	g := l.grant
+	tested, known := l.ring.Redirection().MissedQueue()
+	if known && echo != nil && tested < g.Queues && (g.Steerable || g.FirstQueue == 0) {
+		queues = append(queues, tested)
 	}
 	if socket.Config().ZeroCopy {
 		return queues
 	}
-	for i := range l.grant.Queues {
-		queues = append(queues, (l.grant.FirstQueue+i)%l.grant.Queues)
+	for i := range g.Queues {
+		queues = append(queues, (max(tested, 0)+g.FirstQueue+i)%g.Queues)
 	}
 	return queues
 }

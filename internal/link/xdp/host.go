@@ -91,6 +91,9 @@ func (h *Host) attachIngress() error {
 		return errors.Join(err, ingress.Close())
 	}
 	h.ingress = ingress
+	for _, sibling := range h.device.Siblings() {
+		_ = ingress.Attach(sibling) // What arrives there otherwise comes through the ranks' sockets.
+	}
 	return nil
 }
 

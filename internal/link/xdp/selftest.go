@@ -34,6 +34,9 @@ func (l *Link) test(echo *selftest.Echo, path string, arrived func() bool) error
 		}
 	}
 	if !echo.Frames(l, send, r.Limits().Frame, arrived) {
+		if l.socket != nil && !r.via.known {
+			return errors.New("AF_XDP has no next hop, as the kernel sends to the other hosts by another interface")
+		}
 		return errors.New(path + " loses full-size frames")
 	}
 	if slot := l.grant.TestWindow; slot != nil && !echo.Request(l, send, *slot) {
