@@ -66,7 +66,7 @@ func hold(iface string, zeroCopy bool) error {
 		return err
 	}
 	defer dispatcher.Close()
-	cost, err := xdp.Costing(device, func() (bpf.Mode, error) { return bpf.Native, dispatcher.Attach(device.Index, bpf.Native) })
+	cost, err := xdp.Costing(device, true, func() (bpf.Mode, error) { return bpf.Native, dispatcher.Attach(device.Index, bpf.Native) })
 	if err != nil {
 		return err
 	}

@@ -32,11 +32,7 @@ func TestTheNetworkChangesUnderAJob(t *testing.T) {
 			s.shell(1, "ip link set eth0 address 02:00:00:00:77:01")
 			j.goesOn()
 
-			resized := []string{"rx 2 tx 2", "rx 4 tx 4"}
-			if native { // veth then refuses to receive on fewer queues than its peer sends on
-				resized = []string{"tx 2", "tx 4"}
-			}
-			for _, queues := range resized {
+			for _, queues := range []string{more, fewer} {
 				s.shell(1, "ethtool -L eth0 "+queues)
 				j.goesOn()
 			}

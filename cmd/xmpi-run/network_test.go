@@ -150,7 +150,7 @@ func TestFramesMayArriveOnAnotherInterfaceOfTheSubnet(t *testing.T) {
 	c := pair(t, lab.Config{Rails: 2})
 	c.shell(1, "ip addr add 10.77.0.102/24 dev eth1 noprefixroute")
 	c.shell(0, fmt.Sprintf("ip route add %s dev eth1 src %s", c.Hosts[1].Addrs[0], c.Hosts[0].Addrs[0]))
-	j := c.ring("--stats --iface eth0").ends(0, "host0: eth0: AF_XDP has no next hop")
-	require.Equal(t, ringLines(userID, "host0 ring+udp", "host1 xdp+udp"), j.lines())
+	j := c.ring("--stats --iface eth0").ends(0)
+	require.Equal(t, pairOverXDP, j.lines())
 	requireByRing(t, j.err.String())
 }

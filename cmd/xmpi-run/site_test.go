@@ -25,7 +25,7 @@ type site struct {
 }
 
 // receivePaths are the options for each way that frames arrive.
-var receivePaths = map[string]string{"ring": "", "AF_XDP": "--link xdp"}
+var receivePaths = map[string]string{"ring": "", "AF_XDP": "--link xdp --xdp-mode generic"}
 
 // onEachPath runs a test with each of them.
 func onEachPath(t *testing.T, name string, test func(t *testing.T, path string)) {

@@ -24,7 +24,7 @@ func TestSSH(t *testing.T) {
 	t.Run("three hosts with sudo", func(t *testing.T) {
 		c := c.in(t)
 		c.write("hosts", "\ufeff# ours\r\nhost1 slots=2\r\n\r\n\tann@host2.lab.test:1\r\n"+c.Hosts[3].Addrs[0].String())
-		j := c.xmpiRun("ann", "--link xdp -f "+c.dir+"/hosts", rank, "ring").ends(0)
+		j := c.xmpiRun("ann", "--link xdp --xdp-mode generic -f "+c.dir+"/hosts", rank, "ring").ends(0)
 		require.Equal(t, ringLines(userID, "host1 xdp+udp+shm", "host1 xdp+udp+shm", "host2 xdp+udp", "host3 xdp+udp"), j.lines())
 		require.Empty(t, j.err.String())
 		require.Empty(t, labtest.Attached(t, c.Hosts[1]))

@@ -48,5 +48,5 @@ func TestOnlyAnAuthenticatedRankIsServed(t *testing.T) {
 	links, files, err := OpenLinks.CallFiles(conn, Device{})
 	require.NoError(t, err)
 	defer rpc.CloseAll(files)
-	require.Equal(t, []Rail{{MTU: 65535, Files: 1}}, links.Rails)
+	require.Equal(t, []Rail{{Interface: "lo", MTU: 65535, Files: 1}}, links.Rails)
 }

@@ -47,7 +47,8 @@ func (h *Host) attachRedirector(options Options) (err error) {
 	if err := CheckSteering(h.device); err != nil {
 		return err
 	}
-	cost, err := Costing(h.device, func() (mode bpf.Mode, err error) {
+	// Whoever names a mode knows what it always costs.
+	cost, err := Costing(h.device, options.Mode == bpf.Auto, func() (mode bpf.Mode, err error) {
 		for _, mode = range modesFor(h.device, options.Mode) {
 			if err = h.attachSteering(mode); err == nil {
 				break
@@ -59,7 +60,7 @@ func (h *Host) attachRedirector(options Options) (err error) {
 		return err
 	}
 	h.redirector.zeroCopy = h.redirector.mode == bpf.Native
-	if cost != "" && options.Required {
+	if cost != "" {
 		h.notices = append(h.notices, fmt.Sprintf("%s: %s", h.device.Name, cost))
 	}
 	return nil
@@ -110,8 +111,8 @@ func (r *redirector) close() (err error) {
 }
 
 // Costing calls attach, waits until the interface has carrier, and says in one line what the XDP program
-// has cost the host. That is empty if it cost nothing.
-func Costing(d nic.Device, attach func() (bpf.Mode, error)) (string, error) {
+// has cost the host: what could be seen and, with all, what the mode is known to cost. That may be empty.
+func Costing(d nic.Device, all bool, attach func() (bpf.Mode, error)) (string, error) {
 	before, losses, start := d.Offloads(), d.CarrierLosses(), time.Now()
 	mode, err := attach()
 	if err != nil {
@@ -128,9 +129,11 @@ func Costing(d nic.Device, attach func() (bpf.Mode, error)) (string, error) {
 	if lost := slices.DeleteFunc(before, func(name string) bool { return slices.Contains(after, name) }); len(lost) > 0 {
 		costs = append(costs, "it turned off "+strings.Join(lost, ", "))
 	}
+	known := d.NativeCost()
 	if mode == bpf.Generic {
-		costs = append(costs, "every packet that arrives is copied and misses GRO")
-	} else if known := d.NativeCost(); known != "" {
+		known = "every packet that arrives is copied and misses GRO"
+	}
+	if all && known != "" {
 		costs = append(costs, known)
 	}
 	if len(costs) == 0 {

@@ -29,7 +29,10 @@ func (l *Link) test(echo *selftest.Echo, path string, arrived func() bool) error
 	r.replyPort, r.replyTo = l.port, echo.Remote.Port() // the request is for this very host
 	defer l.forgetTest()
 	send := func(batch *proto.Batch) {
-		if l.socket == nil || r.resolve() { // otherwise the kernel would send it, and prove nothing
+		if !r.resolve() && r.via.known { // The control has the kernel verify it.
+			r.via.direct = true
+		}
+		if l.socket == nil || r.via.direct { // otherwise the kernel would send it, and prove nothing
 			r.Send(batch)
 		}
 	}

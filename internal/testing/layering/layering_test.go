@@ -47,7 +47,8 @@ func place(pkg string) (layer int, entry string) {
 }
 
 func forTestsOnly(pkg string) bool {
-	return pkg == "internal/link/sim" || pkg == "test/model" || strings.HasPrefix(pkg, "internal/testing/") || strings.HasSuffix(pkg, "test")
+	return pkg == "internal/link/sim" || pkg == "test/model" || strings.HasPrefix(pkg, "internal/testing/") ||
+		strings.HasSuffix(pkg, "test") && pkg != "internal/link/selftest"
 }
 
 func mayDepend(pkg, dep string) bool {
