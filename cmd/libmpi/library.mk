@@ -10,9 +10,10 @@ SHIM_FLAGS := -O1 -Wall -Wextra -fPIC -fvisibility=hidden -fno-plt -fexceptions 
 include cmd/libmpi/glibc.mk
 
 # Go preempts by signal, which would cut short the program's own sleeps. Without netgo it would call
-# res_search, which is new in glibc 2.34.
+# res_search, which is new in glibc 2.34. A plain -lpthread might find glibc's empty archive first.
 library: $(SHIMS) $(FROM_TABLE)
-	CGO_ENABLED=1 $(GO) build -buildmode=c-shared -tags netgo -ldflags='-X runtime.godebugDefault=asyncpreemptoff=1' -o lib/libxmpi.so ./cmd/libmpi
+	CGO_ENABLED=1 $(GO) build -buildmode=c-shared -tags netgo \
+		-ldflags='-X runtime.godebugDefault=asyncpreemptoff=1 -extldflags=-l:libpthread.so' -o lib/libxmpi.so ./cmd/libmpi
 	rm -f lib/libxmpi.h
 	mkdir -p bin lib/xmpi/bin
 	ln -sf libmpi.so.12 lib/libmpi.so
