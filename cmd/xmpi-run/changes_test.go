@@ -22,6 +22,11 @@ func TestTheNetworkChangesUnderAJob(t *testing.T) {
 			s := newSite(t, lab.Config{Native: native})
 			// The kernel takes half a minute by default to doubt an address that nobody announces.
 			s.shell(0, "ip ntable change name arp_cache dev eth0 base_reachable 500 delay_probe 100 retrans 100")
+			fewer, more := "rx 2 tx 2", "rx 4 tx 4"
+			if native { // veth then refuses to receive on fewer queues than its peer sends on
+				fewer, more = "tx 2", "tx 4"
+			}
+			s.shell(1, "ethtool -L eth0 "+fewer) // The kernel removes no queue that has an AF_XDP socket.
 			j := s.run("--ppn 2 --xdp-mode "+name, worker, "load").working(4)
 
 			s.shell(1, "ip link set eth0 down")
