@@ -33,13 +33,13 @@ func (b builds) load(segments *Segments, objects any, adjust func(spec *ebpf.Col
 		return spec.LoadAndAssign(objects, &ebpf.CollectionOptions{MapReplacements: shared, Programs: options})
 	}
 	return privileged("load the program", func() error {
-		if segments.served && try(b.full, ebpf.ProgramOptions{LogDisabled: true}) == nil {
+		if segments.Served() && try(b.full, ebpf.ProgramOptions{LogDisabled: true}) == nil {
 			return nil
 		}
 		if err := try(b.basic, ebpf.ProgramOptions{}); err != nil {
 			return err
 		}
-		segments.served = false
+		segments.basic.Store(true)
 		return nil
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 
 	"github.com/cilium/ebpf"
 	"golang.org/x/sys/unix"
@@ -17,8 +18,8 @@ const pageSize = 4096
 
 // Segments is the table of the windows' memory that an interface's programs can reach.
 type Segments struct {
-	table  *ebpf.Map
-	served bool
+	table *ebpf.Map
+	basic atomic.Bool // a program was loaded in its basic build
 }
 
 // NewSegments returns an empty table.
@@ -31,11 +32,11 @@ func NewSegments() (*Segments, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Segments{table: table, served: true}, nil
+	return &Segments{table: table}, nil
 }
 
 // Served reports whether all the programs that have been loaded with the table serve requests.
-func (s *Segments) Served() bool { return s.served }
+func (s *Segments) Served() bool { return !s.basic.Load() }
 
 // Slots returns how many segments the programs can reach at once.
 func (s *Segments) Slots() int { return int(s.table.MaxEntries()) }
@@ -43,7 +44,7 @@ func (s *Segments) Slots() int { return int(s.table.MaxEntries()) }
 // AddSegment puts size bytes of new memory at a slot, and returns a file that maps them. The kernel
 // commits all of it at once.
 func (s *Segments) AddSegment(slot, size int) (*os.File, error) {
-	if !s.served {
+	if !s.Served() {
 		return nil, ErrNotServed
 	}
 	memory, err := newMap(fmt.Sprintf("%d bytes for a window in the kernel", size), &ebpf.MapSpec{
