@@ -18,9 +18,10 @@ var options, flags = doctor.NewOptions()
 var page = manual.Page{
 	Name: doctor.Command, Summary: "say what xmpi would get from hosts and their network", Topic: "doctor",
 	Synopsis: "[OPTION...]",
-	Description: `Lists each interface with the link and mode that a job would get, what stands in the way, and the command
-that fixes it. Given hosts, it reaches them as xmpi-run does, and adds a matrix of round trips.
-It changes nothing.
+	Description: `Goes through a job's start-up, and lists the link and mode that each interface got, what stands in the way,
+and the command that fixes it. Given hosts, it reaches them as xmpi-run does, runs the job's self-test
+between them, and adds a matrix of round trips. It changes no setting. --link xdp and --xdp-mode
+attach an XDP program as they do for a job, which may take the link down for some seconds.
 
 The exit status is 0 if a job across the hosts would run, 1 if it would fail, and otherwise as for
 xmpi-run.`,

@@ -6,12 +6,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/xmpi-go/xmpi/internal/host/cpu"
+	"github.com/xmpi-go/xmpi/internal/lab"
 	"github.com/xmpi-go/xmpi/internal/lab/labtest"
 	"github.com/xmpi-go/xmpi/internal/launch"
 )
@@ -140,6 +142,28 @@ func TestWithoutRoot(t *testing.T) {
 	require.Len(t, asNobody(xmpiRun(t, "-n 4", rank, "ring")).ends(0).lines(), 4)
 	asNobody(newJob(t, exec.Command("sh", "-c", `ulimit -n 1024; exec "$0" -n 96 "$1" barrier`, launcher, rank))).ends(0)
 	asNobody(xmpiRun(t, "--lab 2", "true")).ends(125, "sudo")
+}
+
+func TestRootIsToldWhichCapabilityItLacks(t *testing.T) {
+	host := labtest.New(t, lab.Config{}).Hosts[0]
+	need(t, "setpriv")
+	twoHosts := []string{"--ssh", `sh -c 'eval "$@"'`, "-H", "a,b"}
+	for _, c := range []struct {
+		dropped string
+		options []string
+		status  int
+		says    string
+	}{
+		{"-sys_admin", []string{"--lab", "2"}, 125, "the lab needs privilege, and root lacks CAP_SYS_ADMIN"},
+		{"-sys_admin,-bpf,-ipc_lock", twoHosts, 0, "using udp .*: it needs privilege, and root lacks CAP_BPF, CAP_IPC_LOCK"},
+		{"-net_raw", append(twoHosts, "--link", "xdp"), 125, "no AF_XDP for rank .: it needs privilege, and root lacks CAP_NET_RAW"},
+	} {
+		j := newJob(t, exec.Command("setpriv", slices.Concat([]string{"--bounding-set=" + c.dropped, launcher}, c.options, []string{rank, "ring"})...))
+		j.starter = host.Start
+		said := j.ends(c.status).err.String()
+		require.Regexp(t, `(?m)^xmpi-run: .*`+c.says+` here, which the container or service must be given$`, said)
+		require.NotRegexp(t, `sudo|as root`, said)
+	}
 }
 
 func readFile(t *testing.T, path ...string) string {

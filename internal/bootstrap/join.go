@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/netprobe"
@@ -18,19 +19,25 @@ var ErrLauncher = errors.New("unusable launcher")
 
 // Join finds the launcher, gets this rank's links and publishes their addresses. Without a
 // launcher it returns a job of one rank with no links. A failure ends the job.
-func Join() (*Job, error) {
+func Join() (*Job, error) { return join(false) }
+
+// JoinOnRails is Join, except that a job on one host opens links on its interfaces too. They have no
+// host to be tested against.
+func JoinOnRails() (*Job, error) { return join(true) }
+
+func join(onRails bool) (*Job, error) {
 	j := &Job{}
 	err := j.findLauncher()
 	if err == nil && j.pmi == nil {
 		return &Job{Identity: link.Identity{Size: 1}, Hosts: []int{0}}, nil
 	}
 	if err == nil {
-		err = j.start()
+		err = j.start(onRails)
 	}
 	if err != nil {
 		err = errors.Join(err, j.closeAll())
 		if j.pmi != nil || j.agent != nil {
-			j.fail(agent.Failure{Status: agent.StatusStart, Reason: err.Error(), AtStart: true})
+			j.fail(agent.Failure{Status: agent.StatusStart, Reason: strings.ReplaceAll(err.Error(), "\n", "; "), AtStart: true})
 		}
 		return nil, err
 	}
@@ -58,7 +65,7 @@ func runSteps(steps []step) error {
 // start takes the ranks through their barriers: one to share the key and the hosts' addresses, one
 // more between hosts to agree on the rails, one so that no self-test meets a host that is still
 // attaching, and two for the links' addresses. An encrypted job has another, to share its secret.
-func (j *Job) start() (err error) {
+func (j *Job) start(onRails bool) (err error) {
 	j.Hosts, err = j.pmi.Hosts(j.Size)
 	if err != nil {
 		j.Hosts, err = j.findHosts()
@@ -68,11 +75,12 @@ func (j *Job) start() (err error) {
 	}
 	host, hosts, leader := j.Hosts[j.Rank], j.hostCount(), j.isLeader()
 	encrypt := j.setup.Encrypt && hosts > 1
+	onRails = onRails || hosts > 1
 	return runSteps([]step{
 		{j.Rank == 0, j.generateKey},
 		{leader && j.direct, j.startAgent},
 		{leader && hosts > 1 && j.direct, func() error { return j.pmi.Put(numbered("version", host), agent.ProtocolVersion) }},
-		{leader && hosts > 1, func() error { return publish(j, "host", agent.ListenForProbes, rpc.None{}) }},
+		{leader && onRails, func() error { return publish(j, "host", agent.ListenForProbes, rpc.None{}) }},
 		{j.Rank == 0, func() error { return j.pmi.Put("encrypt", j.setup.Encrypt) }},
 		{leader && encrypt, func() error { return publish(j, "recipient", agent.Recipient, rpc.None{}) }},
 		{true, j.Barrier},
@@ -83,23 +91,23 @@ func (j *Job) start() (err error) {
 		{j.Rank == 0 && encrypt, func() error { return j.generateSecret(hosts) }},
 		{encrypt, j.Barrier},
 		{encrypt, j.fetchSecret},
-		{leader && hosts > 1, func() error {
+		{leader && onRails, func() error {
 			infos, err := gather[netprobe.HostInfo](j, "host", hosts)
 			if err != nil {
 				return err
 			}
 			return publish(j, "routes", agent.ProbeFirstHost, agent.ProbeRequest{Key: j.probeKey(), Host: host, Infos: infos})
 		}},
-		{hosts > 1, j.Barrier},
-		{leader, func() error { return j.selectRails(hosts) }},
+		{onRails, j.Barrier},
+		{leader, func() error { return j.selectRails(onRails) }},
 		{leader && hosts > 1 && j.direct, func() error {
 			go j.monitor.paths.findTCPHosts(j.ownAgent.Prober())
 			return nil
 		}},
-		{hosts > 1, j.Barrier},
+		{onRails, j.Barrier},
 		{true, j.openJournal},
 		{true, j.openMainLinks},
-		{leader && hosts > 1, func() error {
+		{leader && onRails, func() error {
 			_, err := agent.EndProbing.Call(j.agent, rpc.None{})
 			return err
 		}},
@@ -113,10 +121,10 @@ func (j *Job) generateKey() error {
 	return j.pmi.Put("key", j.Key)
 }
 
-func (j *Job) selectRails(hosts int) (err error) {
+func (j *Job) selectRails(onRails bool) (err error) {
 	var allRoutes []netprobe.Routes
-	if hosts > 1 {
-		if allRoutes, err = gather[netprobe.Routes](j, "routes", hosts); err != nil {
+	if onRails {
+		if allRoutes, err = gather[netprobe.Routes](j, "routes", j.hostCount()); err != nil {
 			return err
 		}
 	}

@@ -21,7 +21,8 @@ import (
 type Network struct {
 	// Links holds, for each rail, xdp (if any) and then udp; and last shm (if any).
 	Links  []link.Link
-	Dialer link.Dialer // nil if long messages travel in frames
+	Rails  []*rail.Rail // what the first of those are made of
+	Dialer link.Dialer  // nil if long messages travel in frames
 	// Oversubscribed says that the ranks sharing this machine outnumber its usable cores.
 	Oversubscribed bool
 }
@@ -86,6 +87,7 @@ func (j *Job) open(id link.Identity, localRanks []int, records recordSource) (n 
 			rpc.CloseAll(files)
 			return Network{}, nil, errors.Join(err, n.closeAll())
 		}
+		n.Rails = append(n.Rails, r)
 		var opened []link.Link
 		if r.Fast != nil {
 			opened = append(opened, r.Fast)

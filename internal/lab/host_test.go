@@ -77,7 +77,7 @@ func TestLabWithoutPrivilegeNamesTheRemedy(t *testing.T) {
 	}
 	labtest.Require(t)
 	out, _ := thisTestAsChild(t).Output()
-	require.Contains(t, string(out), "true the lab needs root: run with sudo")
+	require.Contains(t, string(out), "true the lab needs privilege: run with sudo")
 }
 
 func thisTestAsChild(t *testing.T) *exec.Cmd {

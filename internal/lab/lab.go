@@ -9,12 +9,15 @@ package lab
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/internal/host/proc"
 )
 
 // ErrPrivilege means that this process may not build a lab.
-var ErrPrivilege = errors.New("the lab needs root: run with sudo")
+var ErrPrivilege = errors.New("the lab needs privilege")
 
 // Lab is a set of hosts with a route to each other and to nothing else. Its
 // methods are safe for concurrent use.
@@ -34,11 +37,21 @@ func New(config Config) (*Lab, error) {
 	l := &Lab{config: config}
 	if err := l.build(); err != nil {
 		if errors.Is(err, unix.EPERM) {
-			err = fmt.Errorf("%w (%w)", ErrPrivilege, err)
+			err = explainRefusal()
 		}
 		return nil, errors.Join(err, l.Close())
 	}
 	return l, nil
+}
+
+func explainRefusal() error {
+	switch missing := (proc.Capabilities{proc.SysAdmin, proc.NetAdmin}).MissingFrom(0); {
+	case os.Geteuid() != 0:
+		return fmt.Errorf("%w: run with sudo", ErrPrivilege)
+	case missing != nil:
+		return fmt.Errorf("%w, and %s", ErrPrivilege, proc.RootLacks(missing))
+	}
+	return fmt.Errorf("%w that root is refused here, as in a user namespace or under a seccomp filter: use a privileged container or the host", ErrPrivilege)
 }
 
 func (l *Lab) build() error {

@@ -47,7 +47,7 @@ func (j *job) handle(from *host, message any) {
 	case daemon.QueryReply:
 		j.ranks[m.Rank].answer = "waits for " + cmp.Or(m.Text, "no other rank")
 	case daemon.Failed:
-		j.fail(m.Failure.Status, fmt.Sprintf("%s %s", j.nameOf(m.Rank), m.Failure))
+		j.failureReported(from, m)
 	case daemon.Exited:
 		j.rankExited(m)
 	case daemon.Disconnected:
@@ -65,10 +65,23 @@ func (j *job) handle(from *host, message any) {
 	}
 }
 
+func (j *job) failureReported(from *host, m daemon.Failed) {
+	cause := fmt.Sprintf("%s %s", j.nameOf(m.Rank), m.Failure)
+	if j.options.Notify != nil && m.Failure.AtStart && j.ranks[m.Rank].joined {
+		j.options.Notify(from.spec.Host, m.Failure.Reason, true)
+		cause = ""
+	}
+	j.fail(m.Failure.Status, cause)
+}
+
 var numbers = regexp.MustCompile(`\d+`)
 
 // notice says each thing once. Similar hosts send notices that differ only in their numbers.
 func (j *job) notice(from *host, text string) {
+	if j.options.Notify != nil {
+		j.options.Notify(from.spec.Host, text, false)
+		return
+	}
 	if kind := numbers.ReplaceAllString(text, ""); !j.noticed[kind] {
 		j.noticed[kind] = true
 		j.output.say(from.name + ": " + text)

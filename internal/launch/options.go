@@ -54,6 +54,8 @@ type Options struct {
 	Command string
 	// Capture, if not nil, takes the ranks' standard output, and the job then reads no input.
 	Capture *os.File
+	// Notify, if not nil, takes each host's notices in place of the user; and, as fatal, why its Init failed.
+	Notify func(host int, text string, fatal bool)
 
 	next Program // the one whose flags are being read
 }

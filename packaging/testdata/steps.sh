@@ -152,7 +152,7 @@ from_deb() {
 	sh -ec "$(sed -n 's/^ *as root: \(groupadd\)/\1/p' "$step.out")"
 	says 'privilege: capabilities of /usr/lib/xmpi/bin/xmpi-grant' as_nobody
 	setcap cap_net_admin,cap_net_raw,cap_bpf=ep /usr/lib/xmpi/bin/xmpi-grant
-	says 'lacks cap_perfmon,cap_ipc_lock' as_nobody
+	says 'lacks CAP_PERFMON, CAP_IPC_LOCK' as_nobody
 
 	dpkg --no-triggers --force-unsafe-io --purge xmpi
 	[[ ! -e /usr/lib/xmpi && ! -L /usr/bin/xmpi-run ]]

@@ -47,7 +47,7 @@ func (a *Agent) prepare() (err error) {
 				continue
 			}
 			if a.config.Link == LinkXDP {
-				return fmt.Errorf("--link xdp: no AF_XDP for rank %d: %s", rank, rail.XDPError)
+				return fmt.Errorf("--link xdp finds no AF_XDP for rank %d: %s", rank, rail.XDPError)
 			}
 			a.noticeOnce("using udp in place of the receive ring and AF_XDP: " + rail.XDPError)
 		}

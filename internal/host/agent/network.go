@@ -110,7 +110,7 @@ func (a *Agent) selectRails(allRoutes []netprobe.Routes) (_ rpc.None, err error)
 
 func (a *Agent) probeRails(allRoutes []netprobe.Routes) error {
 	n := &a.network
-	rails, err := netprobe.Rails(n.infos, allRoutes, a.config.Interfaces != "")
+	rails, err := netprobe.Rails(n.infos, allRoutes, a.config.Interfaces != "" || len(n.infos) == 1) // A lone host cannot know which others reach.
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,8 @@ func (a *Agent) probeRails(allRoutes []netprobe.Routes) error {
 		case path.Err != nil:
 			a.config.Observer.Notice(fmt.Sprintf("not using %s: %v", path.Interface, path.Err))
 		case path.LimitedBy != "":
-			a.config.Observer.Notice(fmt.Sprintf("the network drops packets that the MTU of %s allows; sending at most %d bytes", path.Interface, path.PathMTU))
+			a.config.Observer.Notice(fmt.Sprintf("the network drops packets that the MTU of %s allows; sending at most %d bytes until the switch's MTU is raised",
+				path.Interface, path.PathMTU))
 		}
 	}
 	n.prober.UseRails(used)

@@ -27,7 +27,7 @@ const (
 	Hello = rpc.Method[HelloRequest, HelloReply]("hello")
 
 	// A host's leader makes these three calls in turn, and exchanges the results through PMI.
-	// In a job on one host it calls only SelectRails.
+	// In a job on one host it need call only SelectRails.
 	ListenForProbes = rpc.Method[rpc.None, netprobe.HostInfo]("listen-for-probes")
 	ProbeFirstHost  = rpc.Method[ProbeRequest, netprobe.Routes]("probe-first-host")
 	SelectRails     = rpc.Method[[]netprobe.Routes, rpc.None]("select-rails")

@@ -73,7 +73,7 @@ func (l *localBroker) OpenSockets(request Request) (Sockets, []*os.File, error) 
 	}
 	grant, files, xdpErr := l.openXDP(request, udpSocket)
 	if xdpErr != nil {
-		return Sockets{XDPError: xdpErr.Error()}, []*os.File{udpSocket}, nil //nolint:nilerr // The UDP socket is an answer.
+		return Sockets{XDPError: explain(xdpErr)}, []*os.File{udpSocket}, nil
 	}
 	return Sockets{XDP: grant}, append([]*os.File{udpSocket}, files...), nil
 }

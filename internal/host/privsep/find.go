@@ -1,26 +1,16 @@
 package privsep
 
-import (
-	"errors"
-	"slices"
-)
+import "github.com/xmpi-go/xmpi/internal/host/proc"
 
 // FindPrivilege finds out how Privileged would gain privilege for a user other than root, and opens
-// no socket. It returns the helper's command line, and calls inspect with its process while it runs.
-func FindPrivilege(self string, inspect func(pid int)) (command []string, err error) {
-	var failures []error
-	for _, command := range helperCommands(self) {
-		h, err := startHelper(command)
-		if err == nil {
-			inspect(h.cmd.Process.Pid)
-			h.Close()
-			return command, nil
-		}
-		if !slices.ContainsFunc(failures, func(earlier error) bool { return earlier.Error() == err.Error() }) {
-			failures = append(failures, err)
-		}
+// no socket. It returns the helper's command line, and what the helper lacks.
+func FindPrivilege(self string) (command []string, missing proc.Capabilities, err error) {
+	h, command, err := firstHelper(self)
+	if err != nil {
+		return nil, nil, err
 	}
-	return nil, errors.Join(failures...)
+	defer h.Close()
+	return command, Needed.MissingFrom(h.cmd.Process.Pid), nil
 }
 
 // Helper returns the path of the xmpi-grant that Privileged would run, if it is installed.

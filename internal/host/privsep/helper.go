@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -38,17 +39,30 @@ func Privileged(self string) Broker {
 		return Local()
 	}
 	if self == "" {
-		return &localBroker{unprivileged: errors.New("it needs privilege: start the program through xmpi-exec")}
+		return &localBroker{unprivileged: fmt.Errorf("%w; start the program through xmpi-exec", ErrPrivilege)}
 	}
+	h, _, err := firstHelper(self)
+	if err != nil {
+		return &localBroker{unprivileged: fmt.Errorf("%w (%w); xmpi-doctor prints the command that grants it, and --link udp does without", ErrPrivilege, err)}
+	}
+	return h
+}
+
+// firstHelper returns the first that starts, with its command line; or else each distinct reason, on one line.
+func firstHelper(self string) (*helperBroker, []string, error) {
 	var reasons []string
 	for _, command := range helperCommands(self) {
 		h, err := startHelper(command)
 		if err == nil {
-			return h
+			return h, command, nil
 		}
-		reasons = append(reasons, err.Error())
+		reason := err.Error()
+		if errors.Is(err, exec.ErrNotFound) {
+			reason = command[0] + " is not installed"
+		}
+		reasons = append(reasons, reason)
 	}
-	return &localBroker{unprivileged: fmt.Errorf("it needs privilege (%s); give %s capabilities or a sudo rule, or say --link udp", strings.Join(reasons, "; "), helperName)}
+	return nil, nil, errors.New(strings.Join(slices.Compact(reasons), "; "))
 }
 
 func helperCommands(self string) (commands [][]string) {
@@ -95,7 +109,7 @@ func startHelper(command []string) (*helperBroker, error) {
 	}
 	h.Close()
 	if err == nil {
-		return nil, fmt.Errorf("%s is version %s, not %s", command[len(command)-1], release, version.Release())
+		return nil, fmt.Errorf("%s is version %s, and must be %s", command[len(command)-1], release, version.Release())
 	}
 	return nil, errors.New(cmp.Or(stderr.String(), command[0]+" did not answer"))
 }

@@ -1,6 +1,7 @@
 package privsep
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -27,7 +28,7 @@ func Serve() error {
 	}
 	socket, err := rpc.Socket(os.Stdin)
 	if err != nil {
-		return fmt.Errorf("xmpi-run starts this program itself: %w", err)
+		return errors.New("xmpi-run starts this program itself, with a socket for its standard input")
 	}
 	conn, broker := rpc.New(socket), Local()
 	defer broker.Close()

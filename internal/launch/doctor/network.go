@@ -1,15 +1,17 @@
 package doctor
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/binary"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 	"time"
 
-	"github.com/kballard/go-shellquote"
-
+	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/netprobe"
 	"github.com/xmpi-go/xmpi/proto"
 )
@@ -35,9 +37,10 @@ func (c *checker) checkNetwork(info netprobe.HostInfo) error {
 
 	var routes netprobe.Routes
 	if c.prober != nil {
-		if routes, err = c.prober.ProbeFirstHost(all[0].Key, c.rank, infos); err != nil {
+		if routes, err = c.prober.ProbeFirstHost(all[0].Key, c.Rank, infos); err != nil {
 			c.find(Finding{Fatal: true, Problem: err.Error()})
 		}
+		c.prober.ServeTCP(func([]int) []int { return nil }) // It only empties the backlog.
 	}
 	allRoutes, err := exchange(c, "routes", routes)
 	if err != nil {
@@ -45,14 +48,16 @@ func (c *checker) checkNetwork(info netprobe.HostInfo) error {
 	}
 	rails, err := netprobe.Rails(infos, allRoutes, c.options.Interfaces != "")
 	// A host that reached nothing has said so itself.
-	if err != nil && c.rank == 0 && !slices.ContainsFunc(allRoutes, func(r netprobe.Routes) bool { return len(r) == 0 }) {
+	if err != nil && c.Rank == 0 && !slices.ContainsFunc(allRoutes, func(r netprobe.Routes) bool { return len(r) == 0 }) {
 		c.find(Finding{Fatal: true, Problem: err.Error()})
 	}
 	if c.prober != nil {
 		results := c.prober.ProbeAll()
 		c.recordPaths(infos, results)
 		for number, rail := range rails {
-			c.checkRail(infos, results, rail, number == 0)
+			if reached := c.checkUDP(infos, results, rail, number == 0); c.options.Link != agent.LinkUDP {
+				c.checkTCP(infos, rail, reached)
+			}
 		}
 	}
 	return c.pmi.Barrier() // Others may still be probing this host.
@@ -67,35 +72,67 @@ func (c *checker) recordPaths(infos []netprobe.HostInfo, results []netprobe.Resu
 	}
 }
 
-// checkRail knows that a job needs its first rail, and can do without the others.
-func (c *checker) checkRail(infos []netprobe.HostInfo, results []netprobe.Result, rail netprobe.Rail, first bool) {
-	from := infos[c.rank].Endpoints[rail[c.rank]]
-	if i := slices.IndexFunc(c.Interfaces, func(i Interface) bool { return i.Name == from.Interface }); i >= 0 {
-		c.Interfaces[i].Rail = true
+// checkUDP returns the hosts that answered. A job needs its first rail, and can do without the others.
+func (c *checker) checkUDP(infos []netprobe.HostInfo, results []netprobe.Result, rail netprobe.Rail, first bool) (reached []int) {
+	from := infos[c.Rank].Endpoints[rail[c.Rank]]
+	if i := c.interfaceNamed(from.Interface); i != nil {
+		i.Rail = true
+	}
+	cut := func(format string, args ...any) {
+		c.findAhead(Finding{Fatal: first, Interface: from.Interface, Problem: fmt.Sprintf(format, args...)}, netprobe.ErrBlocked.Error())
 	}
 	pathMTU, limitedBy := from.MTU, ""
 	for host, info := range infos {
-		if info.Namespace == infos[c.rank].Namespace {
+		if info.Namespace == infos[c.Rank].Namespace {
 			continue
 		}
 		to := info.Endpoints[rail[host]].Address
 		i := slices.IndexFunc(results, func(r netprobe.Result) bool { return r.Host == host && r.To == to })
 		switch {
 		case i < 0:
-			c.find(Finding{Fatal: first, Interface: from.Interface, Problem: fmt.Sprintf("no route to %s (%s)", info.Name, to.Addr())})
+			cut("no route to %s (%s)", info.Name, to.Addr())
+			continue
 		case results[i].PathMTU == 0:
-			c.find(Finding{Fatal: first, Interface: from.Interface, Problem: fmt.Sprintf(
-				"no answer from %s (%s, UDP port %d): let UDP pass between the two (--ports fixes the range), or name another network with --iface",
-				info.Name, to.Addr(), to.Port())})
+			cut("no answer from %s (%s, UDP port %d): let UDP pass between the two (--ports fixes the range), or name another network with --iface",
+				info.Name, to.Addr(), to.Port())
+			continue
 		case results[i].PathMTU < min(pathMTU, results[i].Full):
 			pathMTU, limitedBy = results[i].PathMTU, info.Name
 		}
+		reached = append(reached, host)
 	}
 	if limitedBy != "" {
-		c.find(Finding{
-			Interface: from.Interface,
-			Problem:   fmt.Sprintf("the path to %s drops packets that both ends allow, and passes %d bytes: raise the MTU of the switch, or lower this one", limitedBy, pathMTU),
-			Command:   shellquote.Join("ip", "link", "set", "dev", from.Interface, "mtu", strconv.Itoa(pathMTU)),
+		problem := fmt.Sprintf("the path to %s drops packets that both ends allow, and passes %d bytes: raise the MTU of the switch, or lower this one", limitedBy, pathMTU)
+		c.findAhead(finding(from.Interface, problem, "ip", "link", "set", "dev", from.Interface, "mtu", strconv.Itoa(pathMTU)), "the network drops packets")
+	}
+	return reached
+}
+
+// checkTCP dials the hosts that UDP has reached, all at once: each that is blocked takes a timeout.
+func (c *checker) checkTCP(infos []netprobe.HostInfo, rail netprobe.Rail, hosts []int) {
+	from := infos[c.Rank].Endpoints[rail[c.Rank]]
+	if from.TCPPort == 0 {
+		c.find(finding(from.Interface, fmt.Sprintf("TCP to this host was not tested, since its TCP port %d is taken: choose other --ports", from.Address.Port())))
+	}
+	c.prober.UseRails([]netprobe.Rail{rail})
+	blocked := make([]string, len(hosts))
+	var dials sync.WaitGroup
+	for i, host := range hosts {
+		dials.Go(func() {
+			if to := infos[host].Endpoints[rail[host]]; to.TCPPort != 0 && !c.prober.AcceptsTCP(context.Background(), host) {
+				blocked[i] = fmt.Sprintf("%s (%s)", infos[host].Name, to.Address.Addr())
+			}
 		})
 	}
+	dials.Wait()
+	blocked = slices.DeleteFunc(blocked, func(host string) bool { return host == "" })
+	if len(blocked) == 0 {
+		return
+	}
+	ports := "every port from 1024 up, or to a range that you then give as --ports"
+	if c.options.Ports != "" {
+		ports = "ports " + c.options.Ports
+	}
+	c.find(finding(from.Interface, fmt.Sprintf("UDP reaches %s and TCP does not, so long messages cannot take a stream: have the firewall pass TCP from %s to %s",
+		strings.Join(blocked, ", "), from.Address.Addr(), ports)))
 }

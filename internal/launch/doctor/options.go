@@ -1,12 +1,14 @@
 package doctor
 
 import (
+	"errors"
 	"flag"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/xmpi-go/xmpi/internal/cli/manual"
+	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/launch"
 )
 
@@ -14,7 +16,7 @@ import (
 const Command = "xmpi-doctor"
 
 // borrowed are the options of xmpi-run that choose hosts and networks.
-var borrowed = strings.Fields("host hostfile ssh start-timeout iface ports xdp-mode lab lab-rails lab-queues lab-mtu lab-ipv6 help version")
+var borrowed = strings.Fields("host hostfile ssh start-timeout link iface ports xdp-mode lab lab-rails lab-queues lab-mtu lab-ipv6 help version")
 
 // Options are the command line of xmpi-doctor.
 type Options struct {
@@ -34,4 +36,12 @@ func NewOptions() (*Options, *flag.FlagSet) {
 	})
 	flags.BoolVar(&o.JSON, "json", false, "print the report as JSON")
 	return o, flags
+}
+
+// Check refuses what cannot be checked.
+func (o *Options) Check() error {
+	if o.Link == agent.LinkSHM {
+		return errors.New("--link shm uses no interface, so there is nothing to check")
+	}
+	return o.Options.Check()
 }

@@ -1,13 +1,16 @@
-// Package doctor says what a job would get from each host and from the network between them, what
-// stands in the way, and how to fix it. It attaches no program and changes no setting.
+// Package doctor says what a job gets from each host and from the network between them, what
+// stands in the way, and how to fix it. It changes no setting.
 //
-// The check is a job with one rank on each host, started as xmpi-run starts one. Each rank
-// prints its Host, and Run gathers them.
+// The check is a job with one rank on each host, started as xmpi-run starts one. The ranks first try
+// every path, carrying on where a job would fail. If those allow it, they then go through Init's own
+// start-up and self-test. Each prints its Host, to which Run adds what the start-up has told the launcher.
 package doctor
 
 import (
 	"net/netip"
 	"slices"
+
+	"github.com/kballard/go-shellquote"
 )
 
 // Report is what --json prints. docs/doctor.md describes the fields.
@@ -18,24 +21,27 @@ type Report struct {
 // Host is what one host reports of itself.
 type Host struct {
 	Name, Kernel string
-	Cores        int
+	Cores, UID   int
 	Privilege    string // how a job would gain it; empty if it would not
 	Interfaces   []Interface
 	Paths        []Path
 	Findings     []Finding
+	Advice       []Finding // what could be better, though nothing is wrong
 }
 
-// Interface is what a job would get from one interface.
+// Interface is what the start-up got from one interface.
 type Interface struct {
 	Name, Driver string
 	Addresses    []netip.Addr
 	Speed        int // Mbit/s, or zero if the driver does not say
 	MTU, Queues  int
-	Link         string // "xdp", "udp", or empty if a job cannot use the interface
+	Link         string // "xdp", "udp", or empty if the start-up opened none here
 	Mode         string // "ring", or that of the XDP program
-	ZeroCopy     bool   // false: AF_XDP is bound in copy mode
+	ZeroCopy     bool   // AF_XDP is bound in that mode
 	// Rail says that a job on these hosts would choose this interface.
 	Rail bool
+	// Tested says that the self-test's frames went by it to another host and back.
+	Tested bool
 }
 
 // Path is the route from an interface to one address of another host.
@@ -59,9 +65,36 @@ type Finding struct {
 
 // Fatal reports whether a job across the hosts would fail.
 func (r Report) Fatal() bool {
-	return slices.ContainsFunc(r.Hosts, func(h Host) bool {
-		return slices.ContainsFunc(h.Findings, func(f Finding) bool { return f.Fatal })
-	})
+	return slices.ContainsFunc(r.Hosts, Host.fatal)
 }
 
-func (h *Host) find(f Finding) { h.Findings = append(h.Findings, f) }
+func (h Host) fatal() bool {
+	return slices.ContainsFunc(h.Findings, func(f Finding) bool { return f.Fatal })
+}
+
+// untested reports whether the self-test has yet to cross the wire from this host.
+func (h Host) untested() bool {
+	return !slices.ContainsFunc(h.Interfaces, func(i Interface) bool { return i.Tested })
+}
+
+// finding takes the command word by word: an interface's name may hold almost any character.
+func finding(iface, problem string, command ...string) Finding {
+	return Finding{Interface: iface, Problem: problem, Command: shellquote.Join(command...)}
+}
+
+// find leaves out what it has already: a bond's ports may lie under several rails.
+func (h *Host) find(findings ...Finding) {
+	for _, f := range findings {
+		if !slices.Contains(h.Findings, f) {
+			h.Findings = append(h.Findings, f)
+		}
+	}
+}
+
+// interfaceNamed returns nil if the report has none.
+func (h *Host) interfaceNamed(name string) *Interface {
+	if i := slices.IndexFunc(h.Interfaces, func(i Interface) bool { return i.Name == name }); i >= 0 {
+		return &h.Interfaces[i]
+	}
+	return nil
+}

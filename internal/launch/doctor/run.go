@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"slices"
 
@@ -13,12 +14,6 @@ import (
 
 // Role is the argument, followed by agent.Options in JSON, that makes the program call Check.
 const Role = "--as-checker"
-
-// rankReport is the line that a rank prints.
-type rankReport struct {
-	Rank int
-	Host Host
-}
 
 // Run checks the hosts. A status other than zero is the launcher's, which has said why.
 func Run(options *Options) (report Report, status int, err error) {
@@ -34,33 +29,41 @@ func Run(options *Options) (report Report, status int, err error) {
 	job.PerHost, job.Bind, job.Capture = 1, daemon.BindNone, capture
 	// A rank's parent is this program on every host, even where it is a copy with no name.
 	job.Programs, job.OnlyPMI = []launch.Program{{Args: []string{"/proc/self/exe", Role, string(optionsJSON)}}}, true
+	notices, failed := map[int][]Finding{}, false
+	job.Notify = func(host int, text string, fatal bool) {
+		notices[host], failed = append(notices[host], Finding{Fatal: fatal, Problem: text}), failed || fatal
+	}
 
+	var ranks map[int]rankReport
 	gathered := make(chan error)
 	go func() {
 		var err error
-		report, err = gather(lines)
+		ranks, err = gather(lines)
 		gathered <- errors.Join(err, lines.Close())
 	}()
 	status, err = launch.Run(&job)
 	capture.Close()
-	if unreadable := <-gathered; status == 0 && unreadable != nil {
+	switch unreadable := <-gathered; {
+	case status != 0 && !failed:
+		return report, status, err
+	case unreadable != nil:
 		return report, launch.StatusLauncher, unreadable
 	}
-	return report, status, err
+	for _, rank := range slices.Sorted(maps.Keys(ranks)) {
+		report.Hosts = append(report.Hosts, ranks[rank].with(notices[rank]))
+	}
+	return report, 0, nil
 }
 
-func gather(lines io.Reader) (report Report, err error) {
-	var reports []rankReport
+// gather returns the last report of each rank.
+func gather(lines io.Reader) (map[int]rankReport, error) {
+	ranks := map[int]rankReport{}
 	for decoder := json.NewDecoder(lines); decoder.More(); {
 		var r rankReport
 		if err := decoder.Decode(&r); err != nil {
-			return report, err
+			return nil, err
 		}
-		reports = append(reports, r)
+		ranks[r.Rank] = r
 	}
-	slices.SortFunc(reports, func(a, b rankReport) int { return a.Rank - b.Rank })
-	for _, r := range reports {
-		report.Hosts = append(report.Hosts, r.Host)
-	}
-	return report, nil
+	return ranks, nil
 }

@@ -14,10 +14,8 @@ import (
 func (r Report) String() string {
 	var text strings.Builder
 	var networks []string
-	findings := 0
 	for _, h := range r.Hosts {
 		h.print(&text)
-		findings += len(h.Findings)
 		for _, path := range h.Paths {
 			networks = append(networks, path.Interface)
 		}
@@ -26,15 +24,20 @@ func (r Report) String() string {
 	for _, name := range slices.Compact(networks) {
 		r.printMatrix(&text, name)
 	}
+	return text.String() + r.conclusion() + "\n"
+}
+
+func (r Report) conclusion() string {
+	warned := slices.ContainsFunc(r.Hosts, func(h Host) bool { return len(h.Findings) > 0 })
 	switch {
 	case r.Fatal():
-		text.WriteString("A job across hosts would fail.\n")
-	case findings > 0:
-		text.WriteString("A job would run, but see above.\n")
-	default:
-		text.WriteString("Nothing stands in the way.\n")
+		return "A job across hosts would fail."
+	case slices.ContainsFunc(r.Hosts, Host.untested):
+		return "The wire was not tested: that takes two machines that answer each other, named by --host or --hostfile."
+	case warned:
+		return "A job would run, but see above."
 	}
-	return text.String()
+	return "Nothing stands in the way."
 }
 
 func newTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
@@ -44,12 +47,15 @@ func (h Host) print(w io.Writer) {
 	table := newTable(w)
 	fmt.Fprintln(table, "  interface\tdriver\tMbit/s\tqueues\tMTU\tlink\tmode\taddresses")
 	for _, i := range h.Interfaces {
-		name := i.Name
+		name, mode := i.Name, cmp.Or(i.Mode, "-")
+		if i.ZeroCopy {
+			mode += ", zero-copy"
+		}
 		if i.Rail {
 			name += " (rail)"
 		}
 		fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%d\t%s\t%s\t%s\n", name, i.Driver, ifKnown(i.Speed), ifKnown(i.Queues), i.MTU,
-			cmp.Or(i.Link, "-"), cmp.Or(i.Mode, "-"), strings.Trim(fmt.Sprint(i.Addresses), "[]"))
+			cmp.Or(i.Link, "-"), mode, strings.Trim(fmt.Sprint(i.Addresses), "[]"))
 	}
 	table.Flush()
 	for _, f := range h.Findings {
@@ -57,12 +63,23 @@ func (h Host) print(w io.Writer) {
 		if f.Fatal {
 			mark = "fault"
 		}
-		fmt.Fprintf(w, "  %s: %s: %s\n", mark, cmp.Or(f.Interface, h.Name), f.Problem)
-		if f.Command != "" {
-			fmt.Fprintf(w, "    as root: %s\n", f.Command)
-		}
+		h.printFinding(w, mark, f)
+	}
+	for _, f := range h.Advice {
+		h.printFinding(w, "advice", f)
 	}
 	fmt.Fprintln(w)
+}
+
+func (h Host) printFinding(w io.Writer, mark string, f Finding) {
+	fmt.Fprintf(w, "  %s: %s: %s\n", mark, cmp.Or(f.Interface, h.Name), f.Problem)
+	switch {
+	case f.Command == "":
+	case h.UID == 0:
+		fmt.Fprintf(w, "    run: %s\n", f.Command)
+	default:
+		fmt.Fprintf(w, "    as root: %s\n", f.Command)
+	}
 }
 
 func ifKnown(n int) string {

@@ -30,6 +30,9 @@ type Device struct {
 // Inspect returns ErrNotEthernet with all that it has found.
 func Inspect(name string) (Device, error) {
 	found, err := netlink.LinkByName(name)
+	if _, absent := errors.AsType[netlink.LinkNotFoundError](err); absent {
+		return Device{}, errors.New("there is no such interface; ip link lists them")
+	}
 	if err != nil {
 		return Device{}, err
 	}
@@ -79,6 +82,26 @@ func (d Device) Siblings() (indices []int) {
 		}
 	}
 	return indices
+}
+
+// Hardware returns the interface itself or, if it is Stacked, those at the bottom.
+func (d Device) Hardware() (devices []Device) {
+	if !d.Stacked() {
+		return []Device{d}
+	}
+	links, _ := netlink.LinkList()
+	parent := 0
+	if own, err := netlink.LinkByIndex(d.Index); err == nil && own.Attrs().NetNsID < 0 { // Otherwise the index is another namespace's.
+		parent = own.Attrs().ParentIndex
+	}
+	for _, l := range links {
+		if attrs := l.Attrs(); attrs.MasterIndex == d.Index || attrs.Index == parent {
+			if lower, err := Inspect(attrs.Name); err == nil {
+				devices = append(devices, lower.Hardware()...)
+			}
+		}
+	}
+	return devices
 }
 
 // Offloads returns the names of those that are on, as ethtool has them.

@@ -55,3 +55,24 @@ func TestAwaitCarrierWaits(t *testing.T) {
 	}))
 	require.NoError(t, <-raised)
 }
+
+func TestHardwareIsAtTheBottom(t *testing.T) {
+	require.NoError(t, labtest.New(t, lab.Config{Rails: 3}).Hosts[0].Do(func() error {
+		bridge := &netlink.Bridge{LinkAttrs: netlink.NewLinkAttrs()}
+		bridge.Name = "br0"
+		require.NoError(t, netlink.LinkAdd(bridge))
+		for _, name := range []string{"eth0", "eth2"} {
+			require.NoError(t, netlink.LinkSetMaster(&netlink.Device{LinkAttrs: netlink.LinkAttrs{Name: name}}, bridge))
+		}
+		for name, want := range map[string][]string{"eth1": {"eth1"}, "br0": {"eth0", "eth2"}} {
+			device, err := nic.Inspect(name)
+			require.NoError(t, err)
+			var got []string
+			for _, lower := range device.Hardware() {
+				got = append(got, lower.Name)
+			}
+			require.ElementsMatch(t, want, got)
+		}
+		return nil
+	}))
+}

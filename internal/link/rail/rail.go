@@ -67,6 +67,12 @@ func Open(files []*os.File, config Config) (_ *Rail, err error) {
 	return r, nil
 }
 
+// Config returns what the rail was opened with.
+func (r *Rail) Config() Config { return r.config }
+
+// Tested reports whether another host has answered the self-test.
+func (r *Rail) Tested() bool { return r.echo != nil }
+
 func (c Config) lane(of func(rail int) proto.Lane, directory link.Directory) udp.Config {
 	c.Lane, c.Directory = of(c.Number), directory
 	return c.Config
