@@ -122,6 +122,18 @@ func TestTheThreadTicksSlowlyUnlessWorkIsUrgent(t *testing.T) {
 	j.Unlock()
 }
 
+// Asleep on the links it would be woken by each of the program's messages, and again to acknowledge them.
+func TestTheThreadGoesBackToSlowTicksOnceTheApplicationCalls(t *testing.T) {
+	j, _ := start(t, nil)
+	j.lockWhen(func() bool { return j.thread.state == onDescriptors })
+	defer j.Unlock()
+	j.Loop.Poll()
+	for _, want := range []threadState{periodic, onDescriptors} {
+		state, _ := j.pollForApplication()
+		require.Equal(t, want, state)
+	}
+}
+
 func TestAParkedWaiterWakesThoughThePollerWaitsAgain(t *testing.T) {
 	j, ctx := start(t, nil)
 	first, second, met := pending(), pending(), false

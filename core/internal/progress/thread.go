@@ -117,7 +117,8 @@ func (l *Loop) runThread() {
 // pollForApplication does what the application has left undone, and decides how the thread sleeps.
 func (l *Loop) pollForApplication() (threadState, proto.Time) {
 	t, w := &l.thread, &l.waiters
-	ticked := t.state == periodic && t.interval != slowTick
+	// The application has not been away for a whole slow tick yet.
+	recent := t.state == periodic && t.interval != slowTick || l.polls != t.polls
 	t.state = periodic
 	if w.polling {
 		if w.sleeping {
@@ -136,7 +137,7 @@ func (l *Loop) pollForApplication() (threadState, proto.Time) {
 			t.interval = tick
 		}
 		// With nothing urgent, the application will probably be back before a slow tick.
-		if present || l.closed || w.polling || l.wanted.Load() > 0 || ticked && t.interval == slowTick {
+		if present || l.closed || w.polling || l.wanted.Load() > 0 || recent && t.interval == slowTick {
 			return periodic, proto.Never
 		}
 		l.ReadClock()
