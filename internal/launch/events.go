@@ -25,7 +25,11 @@ func (j *job) handle(from *host, message any) {
 	case daemon.BarrierIn:
 		j.enterBarrier(from, m.Values)
 	case daemon.Output:
-		j.output.write(m.Source, m.Data, func() { from.send(daemon.OutputAck{Source: m.Source}) })
+		j.output.write(m.Source, m.Data, func() {
+			if m.WantsAck {
+				from.send(daemon.OutputAck{Source: m.Source})
+			}
+		})
 	case daemon.Recorded:
 		j.recorder.batches <- batch{m, from}
 	case daemon.InputAck:

@@ -8,8 +8,13 @@ import (
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 )
 
-// chunkSize is what a pipe holds by default.
-const chunkSize = 64 << 10
+const (
+	// chunkSize is what a pipe holds by default. Output is acknowledged only once in so many bytes: the
+	// ranks have all the cores, so each message to or from here stops one, and with it the job.
+	chunkSize = 64 << 10
+	// leastCharge bounds the number of short messages that the launcher has to hold.
+	leastCharge = 1 << 10
+)
 
 // connect gives a rank its standard streams, and returns the ends to close once it has started.
 func (d *daemon) connect(cmd *exec.Cmd, rank int) (theirs []*os.File, err error) {
@@ -48,11 +53,16 @@ func (d *daemon) pipe() (r, w *os.File, err error) {
 
 func (d *daemon) forwardOutput(pipe *os.File, source Source, acked <-chan struct{}) {
 	defer pipe.Close()
-	for buffer := make([]byte, chunkSize); ; <-acked {
+	for buffer, unacked := make([]byte, chunkSize), 0; ; {
 		n, _ := pipe.Read(buffer) // A pipe's only error is its end.
-		d.launcher.Send(Output{source, rpc.Payload{Data: buffer[:n]}})
+		unacked += max(n, leastCharge)
+		d.launcher.Send(Output{source, unacked >= chunkSize, rpc.Payload{Data: buffer[:n]}})
 		if n == 0 {
 			return
+		}
+		if unacked >= chunkSize {
+			<-acked
+			unacked = 0
 		}
 	}
 }

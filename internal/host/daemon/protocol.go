@@ -67,12 +67,13 @@ type (
 	Left struct{ Rank int }
 	// BarrierIn says that all ranks of the host are in a PMI barrier.
 	BarrierIn struct{ Values map[string]string }
-	// Output is followed by no more from its source until OutputAck. No data means the end.
+	// Output that WantsAck is followed by no more from its source until OutputAck. No data means the end.
 	Output struct {
-		Source Source
+		Source   Source
+		WantsAck bool `json:",omitempty"`
 		rpc.Payload
 	}
-	// Recorded carries entries of a rank's journal. Like Output, it is followed by no more until OutputAck.
+	// Recorded carries entries of a rank's journal. It is followed by no more until OutputAck.
 	Recorded struct {
 		Source Source
 		rpc.Payload

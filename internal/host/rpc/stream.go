@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -18,7 +19,7 @@ type Stream struct {
 	in    io.Reader
 
 	writing sync.Mutex
-	out     io.Writer
+	out     *bufio.Writer // so that a short message wakes its reader once
 }
 
 // envelope names a message's type. PayloadSize bytes follow it.
@@ -38,7 +39,7 @@ func (p *Payload) setPayload(data []byte) { p.Data = data }
 
 // NewStream returns a stream for messages of the same types as the examples.
 func NewStream(in io.Reader, out io.Writer, examples ...any) *Stream {
-	s := &Stream{types: map[string]reflect.Type{}, in: in, out: out}
+	s := &Stream{types: map[string]reflect.Type{}, in: in, out: bufio.NewWriter(out)}
 	for _, example := range examples {
 		t := reflect.TypeOf(example)
 		s.types[t.Name()] = t
@@ -54,9 +55,9 @@ func (s *Stream) Send(message any) {
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	err := Encode(s.out, envelope[any]{reflect.TypeOf(message).Name(), message, uint32(len(data))})
-	if err == nil && len(data) > 0 {
+	if Encode(s.out, envelope[any]{reflect.TypeOf(message).Name(), message, uint32(len(data))}) == nil {
 		_, _ = s.out.Write(data)
+		_ = s.out.Flush()
 	}
 }
 
