@@ -6,17 +6,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/cilium/ebpf"
 	"github.com/cilium/ebpf/asm"
 	"github.com/vishvananda/netlink"
 	"golang.org/x/sys/unix"
 )
-
-// ownQdisc ends the names of xmpi's filters on a qdisc that xmpi added, so that the last job to leave
-// knows to remove it.
-const ownQdisc = "+clsact"
 
 // filter attaches a program by cls_bpf, for kernels without tcx.
 //
@@ -64,14 +59,14 @@ func (f *filter) attach(program *ebpf.Program) (err error) {
 	if err := f.namespace.hold(f.handle); err != nil {
 		return err
 	}
-	defer f.namespace.unlock()
-	if err := removeOrphans(f.namespace, f.device, f.namespace.lock()); err != nil {
+	if err := removeOrphans(f.namespace, f.device); err != nil {
 		return err
 	}
 	return f.add(caller)
 }
 
-// add puts the filter behind all others, on the clsact or ingress qdisc that is there or on a new one.
+// add puts the filter behind all others, on the clsact or ingress qdisc that is there or on a new one. That
+// is never removed: the kernel stops all transmission for a moment whenever one comes or goes.
 func (f *filter) add(program *ebpf.Program) error {
 	others, err := f.namespace.FilterList(f.device, netlink.HANDLE_MIN_INGRESS)
 	if err != nil {
@@ -80,10 +75,6 @@ func (f *filter) add(program *ebpf.Program) error {
 	err = f.namespace.QdiscAdd(clsact(f.device))
 	if err != nil && !errors.Is(err, unix.EEXIST) {
 		return explainFilter(err)
-	}
-	addedQdisc, name := err == nil, filterName(f.handle)
-	if addedQdisc || slices.ContainsFunc(others, isOnOwnQdisc) {
-		name += ownQdisc
 	}
 	// A priority has one classifier and one protocol.
 	priority := uint16(math.MaxUint16)
@@ -95,11 +86,8 @@ func (f *filter) add(program *ebpf.Program) error {
 			LinkIndex: f.device.Attrs().Index, Parent: netlink.HANDLE_MIN_INGRESS,
 			Handle: f.handle, Priority: priority, Protocol: unix.ETH_P_ALL,
 		},
-		Fd: program.FD(), Name: name, DirectAction: true,
+		Fd: program.FD(), Name: filterName(f.handle), DirectAction: true,
 	})
-	if err != nil && addedQdisc {
-		_ = removeQdiscIfEmpty(f.namespace, f.device) // The first error is the cause.
-	}
 	return explainFilter(err)
 }
 
@@ -116,7 +104,7 @@ func explainFilter(err error) error {
 // Close makes the filter an orphan, and removes it as one.
 func (f *filter) Close() error {
 	defer f.namespace.Close()
-	return errors.Join(f.array.Close(), f.namespace.release(f.handle), removeOrphans(f.namespace, f.device, f.namespace.lock()))
+	return errors.Join(f.array.Close(), f.namespace.release(f.handle), removeOrphans(f.namespace, f.device))
 }
 
 // RemoveOrphans removes the cls_bpf filters that killed jobs have left in the calling thread's namespace.
@@ -127,15 +115,13 @@ func RemoveOrphans() error {
 	}
 	defer n.Close()
 	devices, err := n.LinkList()
-	locked := n.lock()
 	for _, device := range devices {
-		err = errors.Join(err, removeOrphans(n, device, locked))
+		err = errors.Join(err, removeOrphans(n, device))
 	}
 	return err
 }
 
-// removeOrphans leaves the qdisc unless the namespace is locked, since another job may be about to use it.
-func removeOrphans(n *namespace, device netlink.Link, locked bool) error {
+func removeOrphans(n *namespace, device netlink.Link) error {
 	filters, err := n.FilterList(device, netlink.HANDLE_MIN_INGRESS)
 	if err != nil {
 		return err
@@ -146,20 +132,7 @@ func removeOrphans(n *namespace, device netlink.Link, locked bool) error {
 			return err
 		}
 	}
-	if locked && slices.ContainsFunc(orphans, isOnOwnQdisc) {
-		return removeQdiscIfEmpty(n, device)
-	}
 	return nil
-}
-
-// removeQdiscIfEmpty asks for chains, because a filter of any kind has one.
-func removeQdiscIfEmpty(n *namespace, device netlink.Link) error {
-	for _, parent := range []uint32{netlink.HANDLE_MIN_EGRESS, netlink.HANDLE_MIN_INGRESS} {
-		if chains, err := n.ChainList(device, parent); err != nil || len(chains) > 0 {
-			return err
-		}
-	}
-	return n.QdiscDel(clsact(device))
 }
 
 func clsact(device netlink.Link) netlink.Qdisc {
@@ -172,10 +145,5 @@ func filterName(handle uint32) string { return fmt.Sprintf("xmpi-%x", handle) }
 
 func isOurs(f netlink.Filter) bool {
 	b, ok := f.(*netlink.BpfFilter)
-	return ok && strings.TrimSuffix(b.Name, ownQdisc) == filterName(b.Handle)
-}
-
-func isOnOwnQdisc(f netlink.Filter) bool {
-	b, ok := f.(*netlink.BpfFilter)
-	return ok && b.Name == filterName(b.Handle)+ownQdisc
+	return ok && b.Name == filterName(b.Handle)
 }

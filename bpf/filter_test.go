@@ -131,7 +131,7 @@ func (h *filtered) requireSocketReceives() {
 	require.Equal(h.t, len(greeting), n)
 }
 
-func TestJobsShareAQdiscAndTheLastRemovesIt(t *testing.T) {
+func TestJobsShareAQdiscThatOutlastsThem(t *testing.T) {
 	h := newFiltered(t)
 	first, second := h.attach(), h.attach()
 	h.requireRingReceives(first, 100)
@@ -142,7 +142,8 @@ func TestJobsShareAQdiscAndTheLastRemovesIt(t *testing.T) {
 	require.Len(t, h.filters(netlink.HANDLE_MIN_INGRESS), 1)
 	h.requireRingReceives(second, 201)
 	require.NoError(t, second.Close())
-	require.Empty(t, h.qdisc())
+	require.Equal(t, "clsact", h.qdisc())
+	require.Empty(t, h.filters(netlink.HANDLE_MIN_INGRESS))
 }
 
 func TestTheHostsQdiscAndFiltersStay(t *testing.T) {
@@ -158,22 +159,6 @@ func TestTheHostsQdiscAndFiltersStay(t *testing.T) {
 		require.NoError(t, ingress.Close())
 		require.Equal(t, []string{"xmpi-lookalike"}, h.filters(netlink.HANDLE_MIN_INGRESS))
 	}
-}
-
-func TestAQdiscThatAnotherHasComeToUseStays(t *testing.T) {
-	h := newFiltered(t)
-	ingress := h.attach()
-	h.addForeign(netlink.HANDLE_MIN_EGRESS, "shaper")
-	require.NoError(t, ingress.Close())
-	require.Empty(t, h.filters(netlink.HANDLE_MIN_INGRESS))
-	require.Equal(t, []string{"shaper"}, h.filters(netlink.HANDLE_MIN_EGRESS))
-}
-
-func TestAQdiscThatHasReplacedOursStays(t *testing.T) {
-	h := newFiltered(t)
-	ingress, qdisc := h.attach(), &netlink.Clsact{QdiscAttrs: h.qdiscAttrs()}
-	require.NoError(t, errors.Join(h.tc.QdiscDel(qdisc), h.tc.QdiscAdd(qdisc), ingress.Close()))
-	require.Equal(t, "clsact", h.qdisc())
 }
 
 func TestAnOrphanHoldsNothingAndIsRemoved(t *testing.T) {
@@ -202,7 +187,7 @@ func TestAnOrphanHoldsNothingAndIsRemoved(t *testing.T) {
 	}
 	live.kill()
 	require.NoError(t, startJob(t, h.Host, asGrant(), 0).end())
-	require.Empty(t, h.qdisc())
+	require.Empty(t, h.filters(netlink.HANDLE_MIN_INGRESS))
 }
 
 func TestJobsComeAndGoAtOnce(t *testing.T) {
@@ -229,5 +214,5 @@ func TestJobsComeAndGoAtOnce(t *testing.T) {
 		})
 	}
 	group.Wait()
-	require.Empty(t, h.qdisc())
+	require.Empty(t, h.filters(netlink.HANDLE_MIN_INGRESS))
 }

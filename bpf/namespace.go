@@ -2,14 +2,10 @@ package bpf
 
 import (
 	"os"
-	"time"
 
 	"github.com/vishvananda/netlink"
 	"golang.org/x/sys/unix"
 )
-
-// lockTimeout bounds the wait for a job that is stopped, or for anyone else: the lock needs no privilege.
-const lockTimeout = 2 * time.Second
 
 // namespace is a network namespace, which any thread can use once it is open.
 //
@@ -34,18 +30,6 @@ func openNamespace() (*namespace, error) {
 	return &namespace{handle, file}, nil
 }
 
-// lock excludes other jobs until unlock or Close, and reports whether it could.
-func (n *namespace) lock() bool {
-	for start := time.Now(); time.Since(start) < lockTimeout; time.Sleep(time.Millisecond) {
-		if unix.Flock(int(n.file.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil {
-			return true
-		}
-	}
-	return false
-}
-
-func (n *namespace) unlock() { _ = unix.Flock(int(n.file.Fd()), unix.LOCK_UN) } // It cannot fail.
-
 // hold tells other jobs that the filter with this handle is in use, by a lock on the byte at that offset.
 func (n *namespace) hold(handle uint32) error {
 	return unix.FcntlFlock(n.file.Fd(), unix.F_OFD_SETLK, byteLock(unix.F_RDLCK, handle))
@@ -66,7 +50,6 @@ func byteLock(kind int16, offset uint32) *unix.Flock_t {
 }
 
 func (n *namespace) Close() {
-	n.unlock() // A child that has yet to exec shares the file.
 	n.Handle.Close()
 	n.file.Close()
 }
