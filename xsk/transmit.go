@@ -59,14 +59,23 @@ func (s *Socket) kick() {
 	s.reap()
 }
 
-// drain repeats sendto while that helps: copy mode sends only a small batch a call.
+// copyBatch is the most frames that copy mode sends in one call.
+const copyBatch = 32
+
+// drain repeats sendto while that helps. Before Linux 6.17 the consumer moves only once the ring is empty,
+// so each full batch is allowed a call that shows nothing.
 func (s *Socket) drain(published uint32) {
-	for taken := s.transmit.consumer.Load(); taken != published; {
+	taken := s.transmit.consumer.Load()
+	for batches := (published - taken) / copyBatch; taken != published; {
 		errno, before := s.wake(unix.SYS_SENDTO), taken
 		taken = s.transmit.consumer.Load()
-		if errno == unix.EBUSY {
+		switch {
+		case errno == unix.EBUSY:
 			s.refused++
-		} else if taken == before {
+		case taken != before:
+		case errno == unix.EAGAIN && batches > 0:
+			batches--
+		default:
 			return // the device is full or down
 		}
 	}
