@@ -20,6 +20,7 @@ const (
 	firstPause, lastPause = 4 * time.Millisecond, 100 * time.Millisecond
 	pollInterval          = 50 * time.Microsecond
 	// enoughControls come back, and none of the frames sent beside them: that is not chance, nor a busy host.
+	// Those of one pause count as one, since a stalled Target returns many before a request's second round.
 	enoughControls = 12
 	// timeout is for when the controls are lost too. It is counted in pauses, not by the clock, so that a
 	// rank which is itself stalled does not blame the path.
@@ -116,7 +117,9 @@ func (e *Echo) run(on link.Link, send func(*proto.Batch), batch *proto.Batch, wa
 		send(batch)
 		e.Control.Send(&control)
 		t.outstanding += batch.Frames() + 1
+		controls := t.controls
 		await(pause)
+		t.controls = min(t.controls, controls+1)
 		if t.passed {
 			await(lastPause)
 			break
