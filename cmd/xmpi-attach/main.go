@@ -11,6 +11,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/coreos/go-systemd/v22/daemon"
+
 	"github.com/xmpi-go/xmpi/bpf"
 	"github.com/xmpi-go/xmpi/internal/cli/manual"
 	"github.com/xmpi-go/xmpi/internal/link/nic"
@@ -66,12 +68,17 @@ func hold(iface string, zeroCopy bool) error {
 		return err
 	}
 	defer dispatcher.Close()
+	server, err := dispatch.Listen(device.Index, dispatcher, terms) // first, since it disturbs nothing if it fails
+	if err != nil {
+		return err
+	}
+	defer server.Close()
 	cost, err := xdp.Costing(device, true, func() (bpf.Mode, error) { return bpf.Native, dispatcher.Attach(device.Index, bpf.Native) })
 	if err != nil {
 		return err
 	}
-	server, err := dispatch.Listen(device.Index, dispatcher, terms)
-	if err != nil {
+	go server.Serve()
+	if _, err := daemon.SdNotify(false, daemon.SdNotifyReady); err != nil {
 		return err
 	}
 	signalled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -81,5 +88,5 @@ func hold(iface string, zeroCopy bool) error {
 		fmt.Printf("xmpi-attach: %s: %s\n", iface, cost)
 	}
 	<-signalled.Done()
-	return server.Close()
+	return nil
 }

@@ -33,7 +33,7 @@ func TestJobsShareAnAdministratorsProgram(t *testing.T) {
 		holders[host].awaitOutput("eth0: attached", 1)
 	}
 	held := labtest.Attached(t, c.Hosts[0])
-	c.attach(0, "eth0").ends(1, "xmpi_dispatch", "is attached")
+	c.attach(0, "eth0").ends(1, "another xmpi-attach holds it")
 
 	first := c.xmpiRun("ann", "-H host0,host1 --stats", rank, "hold")
 	input, err := first.StdinPipe()

@@ -18,8 +18,8 @@ const (
 	// Postponing can cost as much in a virtual machine, so a tick grows by an eighth of the time for
 	// which it is postponed, up to longestTick. It is short again once the thread has had to poll.
 	longestTick = 2 * time.Millisecond
-	// The application counts as present if it has polled often since the thread last looked, and
-	// lately. One that calls Test once a millisecond is away.
+	// While work is urgent, the application counts as present if it has polled often since the thread
+	// last looked, and lately. One that calls Test once a millisecond is away.
 	presentPolls  = 8
 	presentWithin = 50 * time.Microsecond
 )

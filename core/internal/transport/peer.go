@@ -30,6 +30,7 @@ type Peer struct {
 	active      bool   // listed in Transport.active
 	degraded    bool   // some lane may have failed over, have a reduced MTU, or send plain frames
 	generation  uint64 // of the last record that left at once
+	near        bool   // its round trip is under nearRoundTrip
 	detour      detour
 	autoCork    autoCork
 	coalescer   coalescer
@@ -139,6 +140,17 @@ func (p *Peer) Rails() int { return len(p.rails) }
 func (p *Peer) Costs() (fast, bulk link.Costs, frame int) {
 	r := p.rails[0]
 	return r.fast.port.Costs, r.bulk.port.Costs, r.bulk.frame
+}
+
+// nearRoundTrip is too short to size a window by, even at 100 Gbit/s.
+const nearRoundTrip = 16 * time.Microsecond
+
+// timeArrival reads the clock before a peer's frames are taken. Otherwise it lags, and one acknowledgement
+// that seemed to come at once would stand as the shortest round trip for good.
+func (p *Peer) timeArrival() {
+	p.transport.loop.ReadClock()
+	least := p.RoundTrip()
+	p.near = least > 0 && least < nearRoundTrip
 }
 
 // RoundTrip returns the shortest that any lane has measured, or zero.

@@ -58,6 +58,9 @@ func (port *port) Frames(frames []byte, stride int) {
 				port.report.Malformed++
 				continue
 			}
+			if !l.peer.near {
+				l.peer.timeArrival()
+			}
 		}
 		if len(frame) > max(l.limits.Frame, minFrame) { // a batch that was never cut, whose headers might pass for records
 			port.report.Malformed++

@@ -154,3 +154,24 @@ func TestDropEndsEachSendOnce(t *testing.T) {
 		assert.Empty(t, r.Stalls(0))
 	})
 }
+
+// The clock is read only now and then, so after the program has been away it still shows the time of the send.
+func TestAnAcknowledgementThatWaitedDoesNotShortenTheRoundTrip(t *testing.T) {
+	const roundTrip = 200 * time.Microsecond
+	transporttest.Run(t, sim.New(sim.Config{Ranks: 2, RoundTrip: roundTrip, LineRate: 1250}), func(r *rank) {
+		r.OnRecord = func(int, *proto.Record) {}
+		if r.Node.Rank == 1 {
+			return
+		}
+		for range 5 {
+			r.To(1).Control(proto.RecordCredit, 0, 0, 0, 0)
+			r.Flush()
+			r.Node.Compute(10 * time.Millisecond)
+			r.Until(r.Idle)
+			sent := queue(r, noise[:200<<10])
+			r.Until(r.Idle)
+			require.NoError(t, sent.err)
+		}
+		require.GreaterOrEqual(t, r.To(1).RoundTrip(), roundTrip)
+	})
+}

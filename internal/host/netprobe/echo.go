@@ -19,7 +19,8 @@ func selfTestKey(key proto.JobKey) proto.JobKey {
 func (p *Prober) Echo(rail Rail) *selftest.Target {
 	for step := 1; step < len(p.infos); step++ {
 		if host := (p.host + step) % len(p.infos); p.infos[host].Namespace != p.Info.Namespace {
-			return &selftest.Target{Remote: p.infos[host].Endpoints[rail[host]].Address, Key: p.testKey}
+			next := p.infos[host].Endpoints[rail[host]]
+			return &selftest.Target{Remote: next.Address, MTU: next.MTU, Key: p.testKey}
 		}
 	}
 	return nil

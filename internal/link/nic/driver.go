@@ -6,7 +6,7 @@ import (
 	"github.com/xmpi-go/xmpi/xsk"
 )
 
-// What is known of drivers and cannot be asked of them. docs/cluster.md has the sources.
+// What is known of drivers and cannot be asked of them. docs/drivers.md says how it is known.
 var (
 	// These only swap a pointer when an XDP program is attached. Nearly all others restart their queues.
 	attachesQuietly = []string{"sfc", "sfc_siena"}

@@ -80,7 +80,7 @@ func (c Config) lane(of func(rail int) proto.Lane, directory link.Directory) udp
 
 func (r *Rail) testUDP() {
 	if target := r.config.Echo; target != nil {
-		route := r.Bulk.RouteTo(target.Remote)
+		route := r.Bulk.RouteTo(target.Remote, target.MTU)
 		echo := &selftest.Echo{Target: *target, Control: route, ControlsLink: r.Bulk}
 		send, size := func(batch *proto.Batch) { route.Send(batch) }, route.Limits().Frame
 		// If even that is lost, no other test could tell anything. The job will name the path that stalls.

@@ -32,6 +32,7 @@ const (
 // Target is a port that sends back the frames for which IsTest holds.
 type Target struct {
 	Remote netip.AddrPort
+	MTU    int // of its interface
 	Key    proto.JobKey
 }
 

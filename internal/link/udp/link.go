@@ -179,9 +179,12 @@ func (l *Link) Route(peer int) (*Route, error) {
 	return l.newRoute(remote), nil
 }
 
-// RouteTo returns a new route to a port that is no peer's, and is taken to accept what this link does.
-func (l *Link) RouteTo(port netip.AddrPort) *Route {
-	return l.newRoute(address{l.address.mtu, l.address.capacity, port})
+// RouteTo returns a new route to a port that is no peer's, and answers to where a datagram came from. So the
+// route never gets a socket of its own.
+func (l *Link) RouteTo(port netip.AddrPort, mtu int) *Route {
+	r := l.newRoute(address{mtu, l.address.capacity, port})
+	r.sends = dialAfter
+	return r
 }
 
 func (l *Link) newRoute(remote address) *Route {

@@ -8,6 +8,8 @@ import (
 	"github.com/xmpi-go/xmpi/xsk"
 )
 
+const noQueue = -1
+
 // Bind keeps the best of the grant's AF_XDP sockets that finds a queue and passes the self-test, and closes
 // the rest. It returns a line for each that failed the test. It fails only if the grant requires AF_XDP.
 //
@@ -19,8 +21,12 @@ func (l *Link) Bind(echo *selftest.Echo) (failures []string, err error) {
 	if l.grant.Required {
 		patience = requiredPatience
 	}
+	echoed, known := l.ring.Redirection().MissedQueue()
+	if !known || echo == nil {
+		echoed = noQueue
+	}
 	for i, socket := range l.unbound {
-		queues, wait := l.queuesFor(socket, echo), patience
+		queues, wait := l.grant.queuesFor(socket.Config(), echoed), patience
 		if len(queues) == 0 {
 			continue
 		}
@@ -35,7 +41,7 @@ func (l *Link) Bind(echo *selftest.Echo) (failures []string, err error) {
 		l.unbound[i] = nil
 		err = l.useSocket(socket, l.grant.Sockets[i].Key, queue)
 		if err == nil && echo != nil {
-			err = l.testSocket(echo)
+			err = l.testSocket(echo, queue == echoed)
 		}
 		if err == nil {
 			break
@@ -54,17 +60,15 @@ func (l *Link) Bind(echo *selftest.Echo) (failures []string, err error) {
 // queuesFor lists the queues for a socket, best first. The best is the one that the self-test's frames
 // came by: only there can it show that the socket receives, which zero-copy has to. If every rank's come
 // by the same, that is left to the first, which leads its host in collectives.
-func (l *Link) queuesFor(socket *xsk.Socket, echo *selftest.Echo) (queues []int) {
-	g := l.grant
-	tested, known := l.ring.Redirection().MissedQueue()
-	if known && echo != nil && tested < g.Queues && (g.Steerable || g.FirstQueue == 0) {
-		queues = append(queues, tested)
+func (g *Grant) queuesFor(socket xsk.Config, echoed int) (queues []int) {
+	if echoed != noQueue && echoed < g.Queues && (g.Steerable || g.FirstQueue == 0) {
+		queues = append(queues, echoed)
 	}
-	if socket.Config().ZeroCopy {
+	if socket.ZeroCopy {
 		return queues
 	}
 	for i := range g.Queues {
-		queues = append(queues, (max(tested, 0)+g.FirstQueue+i)%g.Queues)
+		queues = append(queues, (max(echoed, 0)+g.FirstQueue+i)%g.Queues)
 	}
 	return queues
 }

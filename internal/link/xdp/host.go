@@ -67,14 +67,14 @@ func (h *Host) attach(iface string, options Options) (err error) {
 	if err := h.attachIngress(); err != nil {
 		return err
 	}
-	if options.TestKey != 0 {
-		h.addTestWindow(options.TestKey)
-	}
 	if err := h.attachRedirector(options); err != nil {
 		if options.Required {
 			return err
 		}
 		h.notices = append(h.notices, fmt.Sprintf("%s: receiving by the ring, with no XDP program: %v", iface, err))
+	}
+	if options.TestKey != 0 { // Only now is it known whether both programs serve requests.
+		h.addTestWindow(options.TestKey)
 	}
 	if h.redirector != nil {
 		h.device, err = nic.Inspect(iface) // virtio_net has added queues

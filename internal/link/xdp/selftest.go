@@ -17,15 +17,15 @@ func (l *Link) TestRing(echo *selftest.Echo) error {
 	return l.test(echo, "the receive ring", l.kernel.FromRing)
 }
 
-func (l *Link) testSocket(echo *selftest.Echo) error {
-	zeroCopy := l.socket.Config().ZeroCopy
-	return l.test(echo, fmt.Sprintf("AF_XDP in %s mode", modeOf(l.socket)), func() bool { return !zeroCopy || !l.checker.missedQueue })
+// testSocket shows that the socket receives, too, if the echo's frames arrive on its queue.
+func (l *Link) testSocket(echo *selftest.Echo, onItsQueue bool) error {
+	return l.test(echo, fmt.Sprintf("AF_XDP in %s mode", modeOf(l.socket)), func() bool { return !onItsQueue || !l.checker.missedQueue })
 }
 
 // test has a batch of full frames, and a one-sided request, go out as the link's own do and come back.
 // arrived says whether the frame in hand has come the right way.
 func (l *Link) test(echo *selftest.Echo, path string, arrived func() bool) error {
-	r := l.addRoute(echoPeer, l.kernel.RouteTo(echo.Remote))
+	r := l.addRoute(echoPeer, l.kernel.RouteTo(echo.Remote, echo.MTU))
 	r.replyPort, r.replyTo = l.port, echo.Remote.Port() // the request is for this very host
 	defer l.forgetTest()
 	send := func(batch *proto.Batch) {

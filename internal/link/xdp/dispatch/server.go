@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/xmpi-go/xmpi/bpf"
@@ -21,18 +22,20 @@ type Server struct {
 	owners map[uint16]*rpc.Conn // nil once closed
 }
 
-// Listen serves the jobs on an interface that has the dispatcher attached, until Close.
+// Listen claims an interface for a dispatcher.
 func Listen(ifindex int, dispatcher *bpf.Dispatcher, terms Terms) (*Server, error) {
 	listener, err := net.ListenUnix("unix", addressOf(ifindex))
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, errors.New("another xmpi-attach holds it already")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("listen for jobs: %w", err)
 	}
-	s := &Server{dispatcher: dispatcher, terms: terms, listener: listener, owners: map[uint16]*rpc.Conn{}}
-	go s.accept()
-	return s, nil
+	return &Server{dispatcher: dispatcher, terms: terms, listener: listener, owners: map[uint16]*rpc.Conn{}}, nil
 }
 
-func (s *Server) accept() {
+// Serve answers jobs until Close. It follows the dispatcher's Attach.
+func (s *Server) Serve() {
 	for {
 		switch socket, err := s.listener.AcceptUnix(); {
 		case err == nil:
