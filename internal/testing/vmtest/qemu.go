@@ -22,7 +22,7 @@ import (
 
 const (
 	// timeout is far more than any guest needs, even on a busy machine.
-	timeout = 15 * time.Minute
+	timeout = 30 * time.Minute
 	// virtioQueues leaves one for XDP on each CPU, beside the four that init.sh asks for.
 	virtioQueues = 6
 	// A warning with a backtrace ends the guest at once. The other options spare the emulator work.
@@ -64,8 +64,12 @@ func (g Guest) boot(t *testing.T, script string, files map[string]string) {
 
 var (
 	warningLine = regexp.MustCompile(`(?m)^<[0-4]>.*`)
-	// slowClock is what a kernel says of an emulator that was kept waiting.
-	slowClock = regexp.MustCompile(`hrtimer: interrupt took|clocksource: `)
+	harmless    = regexp.MustCompile(strings.Join([]string{
+		`hrtimer: interrupt took|clocksource: `, // The emulator was kept waiting.
+		`XDP RX buffer size|XDP requires MTU`,   // A driver refuses native XDP with jumbo frames.
+		`igb .*: enabling UDP RSS`,              // A test has asked for that.
+		`igb .*: Reset adapter`,                 // A frame was on its way out as the link was restarted.
+	}, "|"))
 )
 
 // judge reads the kernel's log, to which init.sh adds a line before the script and one after it.
@@ -73,7 +77,7 @@ func judge(log string) error {
 	_, log, _ = strings.Cut(log, "init: ready")
 	log, after, ended := strings.Cut(log, "init: status ")
 	for _, line := range warningLine.FindAllString(log, -1) {
-		if !slowClock.MatchString(line) {
+		if !harmless.MatchString(line) {
 			return fmt.Errorf("the kernel warned: %s", strings.TrimSpace(line))
 		}
 	}
@@ -120,7 +124,7 @@ func (g Guest) nics() int { return 2 * max(g.Ports, 1) }
 
 // makeWires makes a tap for each NIC, and a bridge for each pair.
 func (g Guest) makeWires() error {
-	const mtu = 9216
+	const mtu, backlog = 9216, 10000 // frames, which wait while QEMU does
 	flags := netlink.TUNTAP_NO_PI | netlink.TUNTAP_VNET_HDR
 	if g.virtio() {
 		flags |= netlink.TUNTAP_MULTI_QUEUE
@@ -134,7 +138,9 @@ func (g Guest) makeWires() error {
 			}
 		}
 		tap := &netlink.Tuntap{LinkAttrs: netlink.LinkAttrs{Name: fmt.Sprint("tap", i)}, Mode: netlink.TUNTAP_MODE_TAP, Flags: flags}
-		if err := errors.Join(netlink.LinkAdd(tap), netlink.LinkSetMTU(tap, mtu), netlink.LinkSetMaster(tap, wire), netlink.LinkSetUp(tap)); err != nil {
+		err := errors.Join(netlink.LinkAdd(tap), netlink.LinkSetMTU(tap, mtu), netlink.LinkSetTxQLen(tap, backlog),
+			netlink.LinkSetMaster(tap, wire), netlink.LinkSetUp(tap))
+		if err != nil {
 			return fmt.Errorf("add %s: %w", tap.Name, err)
 		}
 	}

@@ -3,10 +3,12 @@
 package vmtest
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,24 +43,33 @@ func (g Guest) Run(t *testing.T, test func(t *testing.T)) {
 		return
 	}
 	requireEnabled(t)
-	command := shellquote.Join(testBinary, "-test.v", "-test.run="+selection(t), "-test.skip="+testFlag("skip"), "-test.short="+testFlag("short"))
+	command := shellquote.Join(testBinary, "-test.v", "-test.run="+selection(t.Name(), flag.Lookup("test.run").Value.String()))
 	g.boot(t, guestVariable+"=1 "+command, map[string]string{testBinary: buildTest(t, g.architecture(), ".")})
 }
 
 const testBinary = "/vm.test"
 
-func testFlag(name string) string { return flag.Lookup("test." + name).Value.String() }
+// alternative is a part of a pattern between bars that are outside parentheses.
+var alternative = regexp.MustCompile(`(\([^)]*\)|[^|])+`)
 
-// selection returns the pattern for t, and for those of its subtests that go test was asked to run.
-func selection(t *testing.T) string {
-	levels := strings.Split(t.Name(), "/")
-	for i, name := range levels {
-		levels[i] = "^" + regexp.QuoteMeta(name) + "$"
+// selection narrows a pattern of go test's to the test of that name, and its subtests.
+func selection(name, pattern string) string {
+	levels := strings.Split(name, "/")
+	exactly := "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+	var narrowed []string
+	for _, part := range alternative.FindAllString(pattern, -1) {
+		asked := strings.Split(part, "/")
+		shared := min(len(asked), len(levels))
+		if slices.EqualFunc(asked[:shared], levels[:shared], matches) {
+			narrowed = append(narrowed, strings.Join(append([]string{exactly}, asked[shared:]...), "/"))
+		}
 	}
-	if asked := strings.Split(testFlag("run"), "/"); len(asked) > len(levels) {
-		levels = append(levels, asked[len(levels):]...)
-	}
-	return strings.Join(levels, "/")
+	return cmp.Or(strings.Join(narrowed, "|"), exactly)
+}
+
+func matches(pattern, name string) bool {
+	matched, _ := regexp.MatchString(pattern, name) // go test has checked the pattern.
+	return matched
 }
 
 // Shell boots the guest, and runs a script in it.

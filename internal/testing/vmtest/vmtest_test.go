@@ -21,3 +21,15 @@ func TestJudge(t *testing.T) {
 		require.ErrorContains(t, judge(log), complaint)
 	}
 }
+
+func TestSelection(t *testing.T) {
+	const exactly = `^TestMatrix$/^7\.3$`
+	for pattern, want := range map[string]string{
+		"":                                   exactly,
+		"Matrix":                             exactly,
+		"Matrix/7.3/(auto|xdp)/ppn1":         exactly + "/(auto|xdp)/ppn1",
+		"Matrix/5.10/auto|Matrix/7/xdp|Zero": exactly + "/xdp",
+	} {
+		require.Equal(t, want, selection("TestMatrix/7.3", pattern))
+	}
+}
