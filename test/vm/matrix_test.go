@@ -109,10 +109,11 @@ func killed(t *testing.T) {
 	j := startJob(t, 1)
 	victims := processesOfJobs(t)
 	require.GreaterOrEqual(t, len(victims), 5, "a launcher, two daemons and two ranks")
-	for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} {
-		for _, pid := range victims {
-			require.NoError(t, syscall.Kill(pid, signal))
-		}
+	for _, pid := range victims {
+		require.NoError(t, syscall.Kill(pid, syscall.SIGSTOP))
+	}
+	for _, pid := range victims {
+		_ = syscall.Kill(pid, syscall.SIGKILL) // It may have died with its parent.
 	}
 	eventually(t, "the job to die", func() bool { return j.hasEnded() && len(processesOfJobs(t)) == 0 })
 	auto(t, 1)

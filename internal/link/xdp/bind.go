@@ -41,7 +41,7 @@ func (l *Link) Bind(echo *selftest.Echo) (failures []string, err error) {
 		l.unbound[i] = nil
 		err = l.useSocket(socket, l.grant.Sockets[i].Key, queue)
 		if err == nil && echo != nil {
-			err = l.testSocket(echo, queue == echoed)
+			err = l.testSocket(echo)
 		}
 		if err == nil {
 			break

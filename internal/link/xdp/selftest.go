@@ -17,9 +17,11 @@ func (l *Link) TestRing(echo *selftest.Echo) error {
 	return l.test(echo, "the receive ring", l.kernel.FromRing)
 }
 
-// testSocket shows that the socket receives, too, if the echo's frames arrive on its queue.
-func (l *Link) testSocket(echo *selftest.Echo, onItsQueue bool) error {
-	return l.test(echo, fmt.Sprintf("AF_XDP in %s mode", modeOf(l.socket)), func() bool { return !onItsQueue || !l.checker.missedQueue })
+// testSocket lets frames come back by the ring in copy mode. A flow may move to another queue at any time: a
+// hypervisor's tap sends it to the one that last transmitted.
+func (l *Link) testSocket(echo *selftest.Echo) error {
+	zeroCopy := l.socket.Config().ZeroCopy
+	return l.test(echo, fmt.Sprintf("AF_XDP in %s mode", modeOf(l.socket)), func() bool { return !zeroCopy || !l.checker.missedQueue })
 }
 
 // test has a batch of full frames, and a one-sided request, go out as the link's own do and come back.
