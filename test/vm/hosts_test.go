@@ -32,9 +32,9 @@ func configure(t *testing.T, command string) {
 	for _, host := range vmtest.Hosts {
 		host.Run(t, "addr=%s/24; %s", host.Addr, command)
 	}
+	const hasCarrier = "! grep -q 0 /sys/class/net/*/carrier" // The state that ip shows lags by up to a second.
 	eventually(t, "the network", func() bool {
-		return host0.Command("ping -c 1 -W 1 %s; ! ip link | grep NO-CARRIER", host1.Addr).Run() == nil &&
-			host1.Command("! ip link | grep NO-CARRIER").Run() == nil
+		return host0.Command("ping -c 1 -W 1 %s && "+hasCarrier, host1.Addr).Run() == nil && host1.Command(hasCarrier).Run() == nil
 	})
 }
 
