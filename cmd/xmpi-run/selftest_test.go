@@ -58,6 +58,14 @@ func TestALongSilenceIsNotTakenForABrokenPath(t *testing.T) {
 	require.Empty(t, j.err.String())
 }
 
+func TestADriverThatRecoversIsNotTakenForABrokenPath(t *testing.T) {
+	c := pair(t, lab.Config{})
+	c.dropAtHost1(withoutChecksum + " numgen inc mod 100000 < 300")
+	j := c.ring("").ends(0)
+	require.Equal(t, pairOverXDP, j.lines())
+	require.Empty(t, j.err.String())
+}
+
 func TestLossIsNotTakenForABrokenPath(t *testing.T) {
 	c := pair(t, lab.Config{Loss: 20})
 	j := c.ring("").ends(0)

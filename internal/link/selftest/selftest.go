@@ -22,6 +22,10 @@ const (
 	// enoughControls come back, and none of the frames sent beside them: that is not chance, nor a busy host.
 	// Those of one pause count as one, since a stalled Target returns many before a request's second round.
 	enoughControls = 12
+	// A driver may lose a receive ring's worth of long frames and then recover: virtio_net does after an XDP
+	// program is attached. So once patientFrom controls have come alone, each is answered by a further try, up
+	// to maxTries in a pause.
+	patientFrom, maxTries = 2, 48
 	// timeout is for when the controls are lost too. It is counted in pauses, not by the clock, so that a
 	// rank which is itself stalled does not blame the path.
 	timeout = 7 * time.Second
@@ -105,8 +109,8 @@ func (e *Echo) run(on link.Link, send func(*proto.Batch), batch *proto.Batch, wa
 		found := on.Poll(now, &t)
 		return e.ControlsLink.Poll(now, &t) || found
 	}
-	await := func(limit time.Duration) {
-		for deadline := time.Now().Add(limit); time.Now().Before(deadline) && (!t.passed || t.outstanding > 0); {
+	await := func(deadline time.Time, done func() bool) {
+		for time.Now().Before(deadline) && !done() {
 			if !poll() {
 				time.Sleep(pollInterval)
 			}
@@ -115,14 +119,17 @@ func (e *Echo) run(on link.Link, send func(*proto.Batch), batch *proto.Batch, wa
 	poll() // opens a ring
 	control := proto.Batch{Heads: e.frame(proto.FrameAck, proto.HeaderSize), HeadStride: proto.HeaderSize}
 	for waited, pause := time.Duration(0), firstPause; waited < timeout && t.controls < enoughControls; waited, pause = waited+pause, min(2*pause, lastPause) {
-		send(batch)
-		e.Control.Send(&control)
-		t.outstanding += batch.Frames() + 1
-		controls := t.controls
-		await(pause)
-		t.controls = min(t.controls, controls+1)
+		deadline, before := time.Now().Add(pause), t.controls
+		for try := 0; try == 0 || before >= patientFrom && try < maxTries && !t.passed && time.Now().Before(deadline); try++ {
+			send(batch)
+			e.Control.Send(&control)
+			t.outstanding += batch.Frames() + 1
+			await(deadline, func() bool { return t.passed || t.controls > before+try })
+		}
+		await(deadline, func() bool { return t.passed })
+		t.controls = min(t.controls, before+1)
 		if t.passed {
-			await(lastPause)
+			await(time.Now().Add(lastPause), func() bool { return t.outstanding <= 0 })
 			break
 		}
 	}
