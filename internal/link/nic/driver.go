@@ -1,6 +1,8 @@
 package nic
 
 import (
+	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/xmpi-go/xmpi/xsk"
@@ -18,6 +20,16 @@ var (
 		"veth":       "its peer's segmentation offload is off",
 	}
 )
+
+// transmitting returns how many of its channels AF_XDP can send on. virtio_net counts in those that it adds for an
+// XDP program, where the kernel takes no frame and gives no error.
+func (d Device) transmitting(channels int) int {
+	if d.Driver != "virtio_net" {
+		return channels
+	}
+	queues, _ := fs.Glob(os.DirFS("/sys/class/net/"+d.Name), "queues/tx-*") // the pattern is sound
+	return min(channels, max(len(queues), 1))
+}
 
 // AttachesQuietly reports whether a native XDP program can come and go with no loss of the link, no change
 // of an offload, and no cost to other traffic.

@@ -53,6 +53,7 @@ func Inspect(name string) (Device, error) {
 		Queues:      max(1, int(channels.CombinedCount+min(channels.RxCount, channels.TxCount))),
 		Descriptors: int(ring.RxPending), Features: featuresOf(attrs.Index),
 	}
+	d.Queues = d.transmitting(d.Queues)
 	d.RSSQueues = d.Queues
 	if table := indirection.RingIndex[:indirection.Size]; len(table) > 0 {
 		d.RSSQueues = min(d.Queues, int(slices.Max(table))+1)

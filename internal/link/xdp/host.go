@@ -77,7 +77,7 @@ func (h *Host) attach(iface string, options Options) (err error) {
 		h.addTestWindow(options.TestKey)
 	}
 	if h.redirector != nil {
-		h.device, err = nic.Inspect(iface) // virtio_net has added queues
+		h.device, err = nic.Inspect(iface) // Attaching may have changed its queues.
 	}
 	return err
 }
