@@ -159,6 +159,7 @@ func TestStoppedOriginsHoldUpNoOther(t *testing.T) {
 	ones := slices.Repeat([]int64{1}, 8*fragmentCells)
 	withWindow(t, sim.Config{Ranks: ranks}, len(ones), func(world *xmpi.Comm, w *xmpi.Window, own []int64, node *sim.Node) {
 		require.NoError(t, w.LockAll(background, 0))
+		require.NoError(t, world.Barrier(background)) // or LockAll might wait for a rank that has stopped
 		if world.Rank() == 1 {
 			node.Compute(10 * time.Millisecond)
 		}

@@ -42,6 +42,9 @@ enum step_code {
 	STEP_LOCK,
 };
 
+/* The offset of a STEP_LOCK that is for the global lock. */
+#define GLOBAL_LOCK 1
+
 struct step {
 	__u8 code;
 	__u8 fetch;

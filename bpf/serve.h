@@ -34,8 +34,27 @@ static __always_inline bool admit(const struct request *r, struct walk *w)
 		return false;
 	w->data = c->data;
 	w->size = c->size;
-	w->receipt = c->receipts + r->origin * sizeof(struct receipt);
+	w->receipts = c->receipts;
+	w->receipt_count = c->receipt_count;
 	return true;
+}
+
+/* Finds the origin's receipt, or claims one. Returns false if others have all that it may try. */
+__noinline int claim_receipt(struct walk *w, __u32 origin)
+{
+	for (__u32 probe = 0; w && probe < MAX_PROBES; probe++) {
+		struct receipt *receipt;
+		__u64 state;
+
+		w->receipt = w->receipts + (__u64)((origin + probe) % w->receipt_count) * sizeof(*receipt);
+		receipt = object_at(w->slot, w->receipt, sizeof(*receipt));
+		if (!receipt)
+			break;
+		state = receipt->state ?: __sync_val_compare_and_swap(&receipt->state, 0, (origin + 1ull) << OWNER_SHIFT);
+		if (!state || state >> OWNER_SHIFT == origin + 1ull)
+			return true;
+	}
+	return false;
 }
 
 static __always_inline bool intact(struct packet *ctx, __u32 start, __u32 size)
@@ -56,7 +75,7 @@ __noinline int serve(struct packet *ctx, const struct datagram *d)
 	struct receipt *receipt;
 	struct request r;
 	struct walk w;
-	__u64 done;
+	__u64 before, done;
 
 	if (!d)
 		return PACKET_PASS;
@@ -71,7 +90,7 @@ __noinline int serve(struct packet *ctx, const struct datagram *d)
 	for (int i = 0; i < MAX_STEPS && w.at < w.end; i++)
 		if (!check_step(ctx, &w))
 			return PACKET_PASS;
-	receipt = object_at(w.slot, w.receipt, sizeof(*receipt));
+	receipt = claim_receipt(&w, r.origin) ? object_at(w.slot, w.receipt, sizeof(*receipt)) : NULL;
 	if (!receipt)
 		return PACKET_PASS;
 
@@ -80,8 +99,9 @@ __noinline int serve(struct packet *ctx, const struct datagram *d)
 	 * under way and are dropped, or find it done and repeat its results. Should the origin's next
 	 * frame change those meanwhile, the origin has had its answer and ignores this one.
 	 */
-	done = (__u64)r.seq << 1;
-	w.fresh = __sync_val_compare_and_swap(&receipt->state, (__u64)(r.seq - 1) << 1, done | 1) == (__u64)(r.seq - 1) << 1;
+	before = (r.origin + 1ull) << OWNER_SHIFT | (__u64)(r.seq - 1) << 1;
+	done = (r.origin + 1ull) << OWNER_SHIFT | (__u64)r.seq << 1;
+	w.fresh = __sync_val_compare_and_swap(&receipt->state, before, done | 1) == before;
 	if (!w.fresh && __sync_val_compare_and_swap(&receipt->state, done, done) != done)
 		return PACKET_DROP;
 	w.at = start + sizeof(r);

@@ -9,8 +9,8 @@
 
 /* A walk through the steps of one frame. Places in the window are offsets in its segment. */
 struct walk {
-	__u64 control, receipt, data, size;
-	__u32 slot;
+	__u64 control, receipts, receipt, data, size;
+	__u32 slot, receipt_count;
 	__u32 at, end; /* in the packet */
 	__u32 kept;
 	bool fresh;    /* the frame is no duplicate */
@@ -69,7 +69,10 @@ static __always_inline void do_atomic(const struct walk *w, const struct step *s
 	if (s->code == STEP_LOCK) {
 		struct control *c = object_at(w->slot, w->control, sizeof(*c));
 
-		if (c) {
+		if (c && s->offset == GLOBAL_LOCK) {
+			words[0] += __sync_fetch_and_add(&c->global, words[0]);
+			words[1] = 0;
+		} else if (c) {
 			words[0] = __sync_fetch_and_add(&c->entered, words[0]);
 			words[1] = __sync_fetch_and_add(&c->left, words[1]);
 		}

@@ -24,7 +24,8 @@ func InitTestWindow(segment *os.File, key uint64, rank uint32) error {
 		Job, Key             uint64
 		Rank, Origins        uint32
 		Data, Size, Receipts uint64
-	}{Job: key, Key: key, Rank: rank, Origins: 1, Receipts: TestWindowSize / 2}
+		ReceiptCount         uint32
+	}{Job: key, Key: key, Rank: rank, Origins: 1, Receipts: TestWindowSize / 2, ReceiptCount: 1}
 	_, _ = binary.Encode(memory, binary.NativeEndian, control) // It fits.
 	return unix.Munmap(memory)
 }

@@ -28,7 +28,7 @@ struct {
 	__array(values, struct segment);
 } segments SEC(".maps");
 
-/* These two are those of rma/part_unsafe.go. */
+/* As in rma/part_unsafe.go. */
 struct control {
 	__u64 job;
 	__u64 key;
@@ -37,11 +37,17 @@ struct control {
 	__u64 data;
 	__u64 size;
 	__u64 receipts;
+	__u32 receipt_count;
 	__u32 fences __attribute__((aligned(64)));
 	__u64 entered __attribute__((aligned(64)));
 	__u64 left;
+	__u64 global;
 	__u32 busy __attribute__((aligned(64)));
 };
+
+/* As in rma/receipt.go. */
+#define OWNER_SHIFT 33
+#define MAX_PROBES 8
 
 struct receipt {
 	__u64 state;

@@ -16,7 +16,8 @@ const (
 	StepSwap
 	// StepCompareAndSwap has the new value in its first 8 bytes, and the expected one in the next.
 	StepCompareAndSwap
-	// StepLock adds its two words to the two of the part's lock, and returns what they were.
+	// StepLock adds its two words to the two of the part's lock, and returns what they were. With an
+	// offset of 1 it adds the first to the window's global lock, and returns the sum.
 	StepLock
 )
 

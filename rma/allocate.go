@@ -5,45 +5,56 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
+	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/mpi/coll"
+	"github.com/xmpi-go/xmpi/internal/mpi/onesided"
 	"github.com/xmpi-go/xmpi/internal/mpi/segment"
 )
 
 // A window's ranks on one host share one segment: their controls, then their receipts if requests
 // may come, then their memory.
 
-// layout is where the parts of a host lie in its segment.
+// layout is where the parts of a host lie in its segment. Its slices go by place.
 type layout struct {
-	ranks    []int // by place
-	data     []int // by place
-	receipts int   // of place 0
-	each     int   // the size of a part's receipts
-	size     int
+	ranks, receipts, data []int
+	size                  int
 }
 
 func (w *Window) host(rank int) int { return w.service.hosts[w.group.JobRank(rank)] }
 
+// place returns how many ranks before a rank are on its host.
+func (w *Window) place(rank int) (place int) {
+	host := w.host(rank)
+	for before := range rank {
+		if w.host(before) == host {
+			place++
+		}
+	}
+	return place
+}
+
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
 func (w *Window) layOut() (l layout) {
-	for rank := range w.parts {
+	for rank := range w.ranks {
 		if w.host(rank) == w.host(w.rank) {
 			l.ranks = append(l.ranks, rank)
 		}
 	}
-	w.oneHost = len(l.ranks) == len(w.parts)
-	if !w.oneHost {
-		l.each = len(w.parts) * receiptSize
-	}
-	l.receipts = len(l.ranks) * controlSize
-	l.size = roundUp(l.receipts+len(l.ranks)*l.each, segment.PageSize)
+	w.oneHost = len(l.ranks) == w.ranks
+	l.size = len(l.ranks) * controlSize
 	for _, rank := range l.ranks {
-		if w.flavor != Shared {
+		l.receipts = append(l.receipts, l.size)
+		l.size += w.receiptsOf(rank) * receiptSize
+	}
+	for place, rank := range l.ranks {
+		if w.flavor != Shared || place == 0 {
 			l.size = roundUp(l.size, segment.PageSize)
 		}
 		l.data = append(l.data, l.size)
-		l.size += w.parts[rank].size
+		l.size += w.sizes.of(rank)
 	}
 	l.size++ // so that even an empty last part has an address
 	return l
@@ -61,21 +72,18 @@ func (w *Window) allocate(ctx context.Context, team *coll.Comm) (err error) {
 		}
 	}()
 	var failure error
-	var id segment.ID
 	if w.rank == l.ranks[0] {
-		w.unlocked(func() {
-			w.segment, failure = w.service.segments.Create(segment.Request{Size: l.size, Served: !w.oneHost})
-		})
-		if failure == nil {
-			id = w.segment.ID
-		}
+		failure = w.createSegment(&l)
 	}
-	ids, err := allgatherOrFail(ctx, team, int64(id), failure)
-	if err != nil {
+	if _, err := gatherOrFail(ctx, team, 0, failure); err != nil {
 		return err
 	}
 	if w.segment == nil {
-		w.unlocked(func() { w.segment, failure = w.service.segments.Open(segment.ID(ids[l.ranks[0]])) })
+		id, err := w.awaitSegmentID(ctx)
+		if err != nil {
+			return err
+		}
+		w.unlocked(func() { w.segment, failure = w.service.segments.Open(id) })
 	}
 	slot := segment.Unserved
 	if failure == nil {
@@ -83,52 +91,53 @@ func (w *Window) allocate(ctx context.Context, team *coll.Comm) (err error) {
 		w.mapParts(&l)
 	}
 	// Nobody starts before everyone's control is ready.
-	slots, err := allgatherOrFail(ctx, team, int64(slot), failure)
+	w.slots, err = gatherOrFail(ctx, team, slot, failure)
+	return err
+}
+
+// createSegment makes the host's segment, and names it to the host's other ranks.
+func (w *Window) createSegment(l *layout) (err error) {
+	w.unlocked(func() { w.segment, err = w.service.segments.Create(segment.Request{Size: l.size, Served: !w.oneHost}) })
 	if err != nil {
 		return err
 	}
-	places := map[int]uint16{}
-	for rank, slot := range slots {
-		x := &w.parts[rank]
-		x.served, x.segment, x.index = slot != segment.Unserved, uint16(slot), places[w.host(rank)]
-		places[w.host(rank)]++
+	m := onesided.Header{Op: onesided.Op{Kind: kindSegment}, Key: uint64(w.segment.ID)}
+	for _, rank := range l.ranks[1:] {
+		w.engine.SendActive(nil, w.group.JobRank(rank), w.context, m.Put(w.service.header[:]), core.Buffer{})
 	}
 	return nil
 }
 
-// allgatherOrFail gathers a number from every rank, unless one of them has failed.
-func allgatherOrFail(ctx context.Context, team *coll.Comm, mine int64, failure error) ([]int64, error) {
-	const failed = -1 << 63
-	if failure != nil {
-		mine = failed
-	}
-	all, err := coll.Allgather(ctx, team, mine)
-	if failure != nil {
-		return nil, fmt.Errorf("%w: %w", ErrMemory, failure)
-	}
-	if rank := slices.Index(all, failed); rank >= 0 {
-		return nil, fmt.Errorf("%w: rank %d could not get its part", ErrMemory, rank)
-	}
-	return all, err
+// awaitSegmentID takes the message of createSegment, which is the window's first and has been sent.
+func (w *Window) awaitSegmentID(ctx context.Context) (segment.ID, error) {
+	var m onesided.Header
+	w.engine.Handle(w.context, func(a *core.Active) { m.Parse(a.Header, a.Size) })
+	defer w.engine.Handle(w.context, nil)
+	err := w.wait(ctx, core.ConditionFunc(func() bool { return m.Kind == kindSegment || w.failure != nil }))
+	return segment.ID(m.Key), err
 }
 
 // mapParts finds the parts in the segment, and opens this rank's own to requests.
 func (w *Window) mapParts(l *layout) {
 	memory := w.segment.Memory
 	for place, rank := range l.ranks {
-		x, start := &w.parts[rank], l.data[place]
-		x.mapped = &part{memory: memory[start : start+x.size : start+max(x.size, 1)], unit: x.unit, control: controlAt(memory, place), engine: w.engine, shared: true}
+		start, size := l.data[place], w.sizes.of(rank)
+		w.mapped = append(w.mapped, &part{
+			rank: rank, memory: memory[start : start+size : start+max(size, 1)], unit: w.units.of(rank),
+			control: controlAt(memory, place), engine: w.engine, shared: true,
+		})
 	}
-	w.own = w.parts[w.rank].mapped
+	w.directFrom, w.direct = l.ranks[0], make([]atomic.Pointer[part], l.ranks[len(l.ranks)-1]-l.ranks[0]+1)
+	w.own = w.partOf(w.rank)
 	if w.oneHost {
 		return
 	}
 	place := slices.Index(l.ranks, w.rank)
-	receipts := l.receipts + place*l.each
-	w.own.receipts = receiptsAt(memory, receipts, len(w.parts))
+	w.own.receipts = receiptsAt(memory, l.receipts[place], w.receiptsOf(w.rank))
 	c := w.own.control
-	c.job, c.rank, c.origins = w.engine.RequestFrames().JobKey(), uint32(w.engine.Rank()), uint32(len(w.parts))
-	c.data, c.size, c.receipts = uint64(l.data[place]), uint64(len(w.own.memory)), uint64(receipts)
+	c.job, c.rank, c.origins = w.engine.RequestFrames().JobKey(), uint32(w.engine.Rank()), uint32(w.ranks)
+	c.data, c.size = uint64(l.data[place]), uint64(len(w.own.memory))
+	c.receipts, c.receiptCount = uint64(l.receipts[place]), uint32(len(w.own.receipts))
 	c.key.Store(w.key)
 	w.service.windows[w.key] = w
 }

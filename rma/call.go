@@ -31,7 +31,7 @@ func (w *Window) Issue(op *Call) error {
 	if op.Rank == coll.NullRank {
 		return nil
 	}
-	if uint(op.Rank) >= uint(len(w.peers)) {
+	if uint(op.Rank) >= uint(w.ranks) {
 		return w.badRank(op.Rank)
 	}
 	p := w.peer(op.Rank)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"sync/atomic"
 
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/mpi/coll"
@@ -29,8 +28,11 @@ func (s *Service) Open(ctx context.Context, team *coll.Comm, config Config) (_ *
 	ranks := team.Group().Size()
 	w := &Window{
 		service: s, engine: s.engine, context: team.Derive() | core.Internal, group: team.Group(), rank: team.Rank(),
-		flavor: config.Flavor, parts: make([]partInfo, ranks), direct: make([]atomic.Pointer[part], ranks), peers: make([]*peer, ranks),
+		ranks: ranks, flavor: config.Flavor, peers: map[int]*peer{},
 		bufferShare: min(max(maxBuffered/ranks, minBufferShare), maxBufferShare),
+	}
+	if ranks > maxLockEach {
+		w.global = &globalLock{window: w}
 	}
 	w.unwatch, w.releaseProgress = s.engine.OnFailure(w.onFailure), s.engine.KeepProgress()
 	defer func() {
@@ -51,8 +53,8 @@ func (s *Service) Open(ctx context.Context, team *coll.Comm, config Config) (_ *
 			return nil, err
 		}
 	} else {
-		w.own = &part{memory: config.Memory, unit: config.Unit, control: new(control)}
-		w.parts[w.rank].mapped = w.own
+		w.own = &part{rank: w.rank, memory: config.Memory, unit: config.Unit, control: new(control)}
+		w.mapped = []*part{w.own}
 	}
 	for _, f := range s.engine.Failures() {
 		w.onFailure(f)
@@ -63,24 +65,27 @@ func (s *Service) Open(ctx context.Context, team *coll.Comm, config Config) (_ *
 
 // exchangePartInfo tells every rank of every part, and agrees on the window's key. That is random, so no
 // frame for a freed window can reach a later one.
-func (w *Window) exchangePartInfo(ctx context.Context, team *coll.Comm, config Config) error {
+func (w *Window) exchangePartInfo(ctx context.Context, team *coll.Comm, config Config) (err error) {
 	var random [8]byte
 	rand.Read(random[:])
-	mine := []int64{int64(config.Size), int64(config.Unit), int64(le.Uint64(random[:]) | 1)}
-	all, err := coll.Allgather(ctx, team, mine...)
-	if err != nil {
+	if err := coll.Bcast(ctx, team, random[:], 0); err != nil {
 		return err
 	}
-	w.key = uint64(all[2])
-	for rank := range w.parts {
-		size, unit := int(all[rank*len(mine)]), int(all[rank*len(mine)+1])
-		switch {
-		case size < 0 || unit <= 0:
-			return fmt.Errorf("%w: rank %d gives a window of %d bytes in units of %d", datatype.ErrArgument, rank, size, unit)
-		case size > maxPart:
-			return fmt.Errorf("%w: rank %d asks for %d bytes", ErrMemory, rank, size)
-		}
-		w.parts[rank] = partInfo{size: size, unit: unit}
+	w.key = le.Uint64(random[:]) | 1
+	if w.sizes, err = gather(ctx, team, config.Size); err != nil {
+		return err
+	}
+	if w.units, err = gather(ctx, team, config.Unit); err != nil {
+		return err
+	}
+	if r, found := w.sizes.find(func(size int) bool { return size < 0 }); found {
+		return fmt.Errorf("%w: rank %d gives a window of %d bytes", datatype.ErrArgument, r.first, r.value)
+	}
+	if r, found := w.units.find(func(unit int) bool { return unit <= 0 }); found {
+		return fmt.Errorf("%w: rank %d gives a window in units of %d bytes", datatype.ErrArgument, r.first, r.value)
+	}
+	if r, found := w.sizes.find(func(size int) bool { return size > maxPart }); found {
+		return fmt.Errorf("%w: rank %d asks for %d bytes", ErrMemory, r.first, r.value)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package rma
 
 import (
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/mpi/datatype"
@@ -12,6 +13,7 @@ import (
 // stores can do there what a put or a get would. Otherwise it returns nil, and Issue knows why. It
 // takes no lock.
 func (w *Window) Direct(rank, displacement, size int) []byte {
+	rank -= w.directFrom
 	if uint(rank) >= uint(len(w.direct)) {
 		return nil
 	}
@@ -27,22 +29,30 @@ func (w *Window) Direct(rank, displacement, size int) []byte {
 	return part.memory[offset:][:size]
 }
 
+// directOf returns nil for a rank that Direct never reaches.
+func (w *Window) directOf(rank int) *atomic.Pointer[part] {
+	if i := rank - w.directFrom; uint(i) < uint(len(w.direct)) {
+		return &w.direct[i]
+	}
+	return nil
+}
+
 // openDirect lets Direct return the rank's memory. No operation to the rank may be under way.
 func (p *peer) openDirect() {
-	if open := &p.window.direct[p.rank]; p.lock.held() && p.mapped.shared && open.Load() == nil {
+	if open := p.window.directOf(p.rank); open != nil && p.lock.held() && open.Load() == nil {
 		open.Store(p.mapped)
 	}
 }
 
 func (p *peer) closeDirect() {
-	if open := &p.window.direct[p.rank]; open.Load() != nil {
+	if open := p.window.directOf(p.rank); open != nil && open.Load() != nil {
 		open.Store(nil)
 	}
 }
 
 func (p *peer) issueDirectly(o *operation) {
 	if o.Kind == kindLock {
-		o.words[0], o.words[1] = p.mapped.control.fetchAdd(o.words[0], o.words[1])
+		o.words[0], o.words[1] = p.mapped.control.lockStep(o.Offset, o.words[0], o.words[1])
 		return
 	}
 	o.err = p.executeDirectly(&o.Call)

@@ -21,7 +21,7 @@ var (
 func epochError(rule string) error { return fmt.Errorf("%w: %s", ErrEpoch, rule) }
 
 func (w *Window) badRank(rank int) error {
-	return fmt.Errorf("%w: target %d is not from 0 to %d", core.ErrRank, rank, len(w.peers)-1)
+	return fmt.Errorf("%w: target %d is not from 0 to %d", core.ErrRank, rank, w.ranks-1)
 }
 
 // Assert is a set of promises that let a synchronisation save work.

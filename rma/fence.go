@@ -46,7 +46,7 @@ func (w *Window) Fence(ctx context.Context, asserts Assert) error {
 // barrier returns when every rank has entered it, this rank's operations have retired and those
 // of others have landed here. With confirmed, this rank's have landed too.
 func (w *Window) barrier(ctx context.Context, confirmed bool) error {
-	ranks := len(w.peers)
+	ranks := w.ranks
 	if confirmed || ranks > maxAllToAllFence {
 		for _, p := range w.known {
 			p.askForConfirmation()
@@ -72,7 +72,7 @@ func (w *Window) barrier(ctx context.Context, confirmed bool) error {
 }
 
 func (w *Window) exchangeFences(ctx context.Context) error {
-	ranks := len(w.peers)
+	ranks := w.ranks
 	for step := 1; step < ranks; step++ {
 		w.peer((w.rank + step) % ranks).sendFence()
 	}

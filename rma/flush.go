@@ -54,7 +54,7 @@ func (p *peer) askForConfirmation() {
 // far that their buffers are free.
 func (w *Window) Flush(ctx context.Context, rank int, remote bool) error {
 	// The addition is also the memory barrier that makes direct stores visible.
-	if w.flushes.Add(1)%flushesPerProgress != 0 && uint(rank) < uint(len(w.direct)) && w.direct[rank].Load() != nil {
+	if open := w.directOf(rank); w.flushes.Add(1)%flushesPerProgress != 0 && open != nil && open.Load() != nil {
 		return nil
 	}
 	w.engine.Lock()

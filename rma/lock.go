@@ -19,8 +19,19 @@ const (
 // A locker looks again after an eighth of the time that it has waited, within these bounds.
 const minPause, maxPause = time.Microsecond, time.Millisecond
 
-// fetchAdd adds to both words, and returns what they were.
-func (c *control) fetchAdd(enter, leave uint64) (entered, left uint64) {
+func nextLook(since, now time.Duration) time.Duration {
+	return now + min(max((now-since)/8, minPause), maxPause)
+}
+
+// globalLockOffset marks a kindLock that is for the global lock.
+const globalLockOffset = 1
+
+// lockStep adds to both words of the part's lock, and returns what they were; or to the word of the
+// global lock, and returns what it has become.
+func (c *control) lockStep(offset int, enter, leave uint64) (entered, left uint64) {
+	if offset == globalLockOffset {
+		return c.global.Add(enter), 0
+	}
 	return c.entered.Add(enter) - enter, c.left.Add(leave) - leave
 }
 
@@ -42,6 +53,7 @@ type lock struct {
 	role      uint64 // writer or reader
 	ticket    uint64
 	abandoned bool // a ticket cannot be returned, so it is given up when its turn comes
+	global    bool // it holds the global lock too, until it has left this one
 	since     time.Duration
 	timer     core.Timer
 }
@@ -51,7 +63,7 @@ func (l *lock) init(p *peer) {
 }
 
 func (l *lock) held() bool {
-	return l.state == holding || l.state == unchecked || l.peer.window.allUnchecked
+	return l.state == holding || l.state == unchecked || l.peer.window.holdsAll
 }
 
 // Done reports whether the lock has come to rest, held or not.
@@ -97,6 +109,7 @@ func (l *lock) replied(entered, left uint64, err error) {
 		if l.peer.err == nil {
 			l.peer.err = err
 		}
+		l.leaveGlobal()
 		return
 	}
 	if l.state == entering {
@@ -113,5 +126,12 @@ func (l *lock) replied(entered, left uint64, err error) {
 	if l.since == 0 {
 		l.since = now
 	}
-	e.SetTimer(&l.timer, now+min(max((now-l.since)/8, minPause), maxPause))
+	e.SetTimer(&l.timer, nextLook(l.since, now))
+}
+
+func (l *lock) leaveGlobal() {
+	if l.global {
+		l.global = false
+		l.peer.window.global.unlockWriter()
+	}
 }

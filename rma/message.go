@@ -14,12 +14,13 @@ var le = binary.LittleEndian
 // Every active message of a window begins with a onesided.Header. Its prefix is the target's
 // datatype, if the bytes are not contiguous. Besides operations and replies there are these.
 const (
-	kindLock     = onesided.FirstControl + iota // adds to the two words of the target's lock, and returns what they were
+	kindLock     = onesided.FirstControl + iota // is a lockStep at the target
 	kindFlush                                   // is answered once all before it has landed
 	kindFence                                   // ends the origin's part in a fence epoch
 	kindComplete                                // and in an exposure epoch
 	kindPost                                    // opens one; in the origin's queue, it stands for the wait for that
 	kindTarget                                  // names the memory in which the offsets of the fragments after it count
+	kindSegment                                 // has the ID of the host's segment as its key
 )
 
 // lockDataSize is the data of a kindLock and of its reply. No other control message has any.

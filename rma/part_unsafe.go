@@ -10,12 +10,13 @@ import (
 
 // part is one rank's share of a window, as this process sees it.
 type part struct {
+	rank     int
 	memory   []byte
 	unit     int
 	control  *control
 	engine   *core.Engine // of this process; set if shared
 	shared   bool         // others than this engine work on it
-	receipts []receipt    // by origin; only of this rank's own part, and only if it takes request frames
+	receipts []receipt    // only of this rank's own part, and only if it takes request frames
 }
 
 // control describes a part to the BPF program, and holds what its users synchronise on. A segment
@@ -27,20 +28,15 @@ type control struct {
 	origins       uint32
 	data, size    uint64 // the part's place in the segment
 	receipts      uint64 // and that of its receipts
-	_             [16]byte
+	receiptCount  uint32
+	_             [12]byte
 	fences        atomic.Uint32 // that the owner has finished
 	_             [60]byte
 	entered, left atomic.Uint64 // the lock; see lock.go
-	_             [48]byte
+	global        atomic.Uint64 // of rank 0: the global lock; see global.go
+	_             [40]byte
 	busy          atomic.Uint32 // 1 + the job rank that is updating elements which the processor cannot update atomically
 	_             [60]byte
-}
-
-// receipt is what a target remembers of an origin's last request frame. The BPF program and the
-// engine both keep it, so either can answer a duplicate of what the other has done.
-type receipt struct {
-	state   atomic.Uint64 // twice the frame's number, plus one while its steps are being done
-	results [proto.MaxKept]uint64
 }
 
 const (
@@ -52,8 +48,8 @@ func controlAt(segment []byte, place int) *control {
 	return (*control)(unsafe.Pointer(&segment[place*controlSize:][:controlSize][0]))
 }
 
-func receiptsAt(segment []byte, offset, origins int) []receipt {
-	return unsafe.Slice((*receipt)(unsafe.Pointer(&segment[offset:][:origins*receiptSize][0])), origins)
+func receiptsAt(segment []byte, offset, count int) []receipt {
+	return unsafe.Slice((*receipt)(unsafe.Pointer(&segment[offset:][:count*receiptSize][0])), count)
 }
 
 // Address returns the displacement by which a dynamic window names memory.

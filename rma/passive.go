@@ -18,7 +18,7 @@ func (w *Window) Lock(ctx context.Context, rank int, exclusive bool, asserts Ass
 	if err := w.checkSync(asserts, NoCheck, "Lock"); err != nil || rank == coll.NullRank {
 		return err
 	}
-	if uint(rank) >= uint(len(w.peers)) {
+	if uint(rank) >= uint(w.ranks) {
 		return w.badRank(rank)
 	}
 	p := w.peer(rank)
@@ -60,11 +60,21 @@ func (p *peer) takeLock(ctx context.Context, role uint64, asserts Assert) error 
 		return nil
 	}
 	p.lock.acquire(role)
-	if err := w.wait(ctx, &p.lock); err != nil {
+	var err error
+	if role == writer && w.global != nil {
+		err = w.global.lockWriter(ctx)
+		p.lock.global = err == nil
+	}
+	if err == nil {
+		err = w.wait(ctx, &p.lock)
+	}
+	if err != nil {
 		p.lock.abandon()
+		w.engine.Flush()
 		return err
 	}
 	if p.lock.state != holding {
+		p.lock.leaveGlobal()
 		return drain(ctx, p)
 	}
 	return nil
@@ -77,12 +87,12 @@ func (w *Window) locked(rank int, call string) (*peer, error) {
 		return nil, ErrFreed
 	case rank == coll.NullRank:
 		return nil, nil
-	case uint(rank) >= uint(len(w.peers)):
+	case uint(rank) >= uint(w.ranks):
 		return nil, w.badRank(rank)
 	case !w.peer(rank).lock.held():
 		return nil, epochError(fmt.Sprintf("%s needs a lock on rank %d", call, rank))
 	}
-	return w.peers[rank], nil
+	return w.peer(rank), nil
 }
 
 // Unlock ends the epoch once its operations are in the rank's memory. If ctx ends first, the epoch
@@ -101,12 +111,14 @@ func (w *Window) Unlock(ctx context.Context, rank int) error {
 		return epochError("LockAll ends with UnlockAll")
 	}
 	w.locks, p.locked = w.locks-1, false
+	if p.lock.global {
+		defer w.engine.Flush() // the step that leaves it
+	}
 	p.lock.release()
 	return drain(ctx, p)
 }
 
-// LockAll takes a shared lock on every rank. It goes by order of rank, since two such calls could
-// otherwise wait for each other behind writers.
+// LockAll takes a shared lock on every rank.
 func (w *Window) LockAll(ctx context.Context, asserts Assert) error {
 	w.engine.Lock()
 	defer w.engine.Unlock()
@@ -122,17 +134,29 @@ func (w *Window) LockAll(ctx context.Context, asserts Assert) error {
 	if err := w.beginPassive("LockAll"); err != nil {
 		return err
 	}
-	w.lockedAll, w.allUnchecked = true, asserts&NoCheck != 0
-	if w.allUnchecked {
-		return nil
+	w.lockedAll = true
+	err := w.takeAll(ctx, asserts)
+	if err != nil {
+		w.releaseAll()
+		w.engine.Flush()
 	}
-	for rank := range w.peers {
-		if err := w.peer(rank).takeLock(ctx, reader, 0); err != nil {
-			w.releaseAll()
-			return err
+	return err
+}
+
+func (w *Window) takeAll(ctx context.Context, asserts Assert) (err error) {
+	switch {
+	case asserts&NoCheck != 0:
+		w.holdsAll = true
+	case w.global != nil:
+		err = w.global.lockAll(ctx)
+		w.holdsAll, w.holdsGlobal = err == nil, err == nil
+	default:
+		// By order of rank, since two such calls could otherwise wait for each other behind writers.
+		for rank := 0; rank < w.ranks && err == nil; rank++ {
+			err = w.peer(rank).takeLock(ctx, reader, 0)
 		}
 	}
-	return nil
+	return err
 }
 
 // UnlockAll is Unlock for LockAll.
@@ -149,6 +173,7 @@ func (w *Window) UnlockAll(ctx context.Context) error {
 		return epochError("UnlockAll needs a LockAll before it")
 	}
 	w.releaseAll()
+	defer w.engine.Flush() // the step that leaves the global lock
 	return drain(ctx, w.known...)
 }
 
@@ -158,5 +183,8 @@ func (w *Window) releaseAll() {
 			p.lock.release()
 		}
 	}
-	w.lockedAll, w.allUnchecked = false, false
+	if w.holdsGlobal {
+		w.global.unlockAll()
+	}
+	w.lockedAll, w.holdsAll, w.holdsGlobal = false, false, false
 }

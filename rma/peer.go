@@ -3,14 +3,17 @@ package rma
 import (
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/mpi/onesided"
+	"github.com/xmpi-go/xmpi/internal/mpi/segment"
 	"github.com/xmpi-go/xmpi/internal/pool"
 )
 
 // peer issues a window's operations to one rank, and retires them.
 type peer struct {
-	*partInfo
 	window        *Window
 	rank, jobRank int
+	size, unit    int   // of its part
+	mapped        *part // nil if that is out of this process's reach
+	slot, place   int   // where its host's BPF program has it; slot may be segment.Unserved
 
 	// An operation waits, is issued, and retires in order once it is done.
 	waiting, issued   pool.Queue[*operation]
@@ -34,12 +37,13 @@ type peer struct {
 // operation is a Call on its way.
 type operation struct {
 	Call
-	peer      *peer
-	passive   bool
-	uncounted bool      // it has jumped the queue, or is part of another
-	words     [2]uint64 // of a kindLock: its operands, then its results
-	pending   int       // transfers and replies that it waits for
-	err       error
+	peer       *peer
+	passive    bool
+	uncounted  bool      // it has jumped the queue, or is part of another
+	unlocksAll bool      // of a kindFlush: the global lock waits for it
+	words      [2]uint64 // of a kindLock: its operands, then its results
+	pending    int       // transfers and replies that it waits for
+	err        error
 
 	whole    *operation // of which this is the kindTarget or a fragment
 	fragment bool
@@ -50,10 +54,23 @@ type operation struct {
 }
 
 func (w *Window) peer(rank int) *peer {
+	if w.recent == nil || w.recent.rank != rank {
+		w.recent = w.lookUp(rank)
+	}
+	return w.recent
+}
+
+func (w *Window) lookUp(rank int) *peer {
 	if p := w.peers[rank]; p != nil {
 		return p
 	}
-	p := &peer{partInfo: &w.parts[rank], window: w, rank: rank, jobRank: w.group.JobRank(rank)}
+	p := &peer{
+		window: w, rank: rank, jobRank: w.group.JobRank(rank),
+		size: w.sizes.of(rank), unit: w.units.of(rank), mapped: w.partOf(rank), slot: segment.Unserved,
+	}
+	if w.slots != nil {
+		p.slot = w.slots.of(rank)
+	}
 	p.lock.init(p)
 	p.responder.init(w, rank)
 	w.peers[rank], w.known = p, append(w.known, p)
@@ -152,6 +169,8 @@ func (p *peer) retire(o *operation) {
 	switch {
 	case o.whole != nil:
 		o.whole.fail(o.err)
+	case o.Kind == kindLock && o.Offset == globalLockOffset:
+		p.window.global.word, p.window.global.err = o.words[0], o.err
 	case o.Kind == kindLock:
 		p.lock.replied(o.words[0], o.words[1], o.err)
 	case o.Request != nil:
@@ -162,6 +181,9 @@ func (p *peer) retire(o *operation) {
 	}
 	if !o.uncounted {
 		p.retired++
+	}
+	if o.unlocksAll {
+		p.window.global.flushed()
 	}
 	p.window.service.operations.Put(o)
 }

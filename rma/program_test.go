@@ -19,7 +19,7 @@ var addStep = proto.Step{Code: proto.StepAdd, Fetch: true, Length: 8, Offset: 16
 func TestProgramAnswersOnce(t *testing.T) {
 	eachRig(t, func(t *testing.T, r *rig) {
 		le.PutUint64(r.part.memory[16:], 40)
-		r.receipts[testOrigins-1].state.Store((math.MaxUint32 - 1) << 1)
+		r.receipts[testOrigins-1].state.Store(receiptState(testOrigins-1, math.MaxUint32-1))
 		expect := func(seq proto.Seq, former, after uint64) {
 			f := newFrame(seq).add(addStep, 2)
 			verdict, out := r.run(t, r.packet(t, ownPort, f.encode()))
@@ -123,6 +123,9 @@ func randomFrame(random *rand.Rand, seq proto.Seq, memory []byte) *testFrame {
 		if s.Code > proto.StepGet {
 			s.Offset &^= 7
 		}
+		if s.Code == proto.StepLock {
+			s.Offset = random.Uint64N(globalLockOffset + 1)
+		}
 		kept += s.Kept()
 		if kept > proto.MaxKept || stepsAt+len(f.steps)+s.Size() > proto.MaxRequestFrame {
 			kept = 0
@@ -158,9 +161,9 @@ func TestProgramAndEngineAreTwins(t *testing.T) {
 			require.True(t, twin.accepts(f.steps))
 			for range 1 + random.IntN(2) {
 				want, got := bytes.Clone(f.steps), bytes.Clone(f.steps)
-				require.True(t, twin.doOnce(&twin.receipts[f.Origin], seq, want))
+				require.True(t, twin.doOnce(twin.claimReceipt(int(f.Origin)), seq, want))
 				if random.IntN(4) == 0 {
-					require.True(t, r.doOnce(&r.receipts[f.Origin], seq, got))
+					require.True(t, r.doOnce(r.claimReceipt(int(f.Origin)), seq, got))
 					require.Equal(t, want, got)
 					continue
 				}
@@ -176,12 +179,37 @@ func TestProgramAndEngineAreTwins(t *testing.T) {
 	}, here4, here6)
 }
 
+// Origins that name the same receipt take the next ones, by the program or the engine, until there is none.
+func TestOriginsShareFewReceipts(t *testing.T) {
+	eachRig(t, func(t *testing.T, r *rig) {
+		r.control.origins = math.MaxInt32
+		for round := range 2 { // the second has duplicates
+			for i := range maxProbes + 1 {
+				f := newFrame(1).add(addStep, 1)
+				f.Origin = uint32(testOrigins - 3 + i*testOrigins)
+				if i%3 == 1 && round == 0 {
+					require.True(t, r.doOnce(r.claimReceipt(int(f.Origin)), f.Seq, f.steps))
+					continue
+				}
+				verdict, out := r.run(t, r.packet(t, ownPort, f.encode()))
+				if i == maxProbes {
+					require.Equal(t, r.unserved, verdict)
+					require.Nil(t, r.claimReceipt(int(f.Origin)))
+					continue
+				}
+				require.Equal(t, r.replyTo(t, f, newFrame(0).add(addStep, uint64(i)).steps), out)
+			}
+			require.EqualValues(t, maxProbes, le.Uint64(r.part.memory[16:]))
+		}
+	}, here4)
+}
+
 // Two threads run the program and one the engine, all on every frame at once.
 func TestDuplicatesRace(t *testing.T) { eachRig(t, testDuplicatesRace, here4) }
 
 func testDuplicatesRace(t *testing.T, r *rig) {
 	const frames = 3000
-	receipt := &r.receipts[testOrigins-1]
+	receipt := r.claimReceipt(testOrigins - 1)
 	var racers sync.WaitGroup
 	for racer := range 3 {
 		racers.Go(func() {
@@ -189,7 +217,7 @@ func testDuplicatesRace(t *testing.T, r *rig) {
 				f := newFrame(seq).add(addStep, 1)
 				if racer == 0 {
 					r.doOnce(receipt, seq, f.steps)
-				} else if verdict, out := r.run(t, r.packet(t, ownPort, f.encode())); verdict == bpftest.Answered && receipt.state.Load() == uint64(seq)<<1 {
+				} else if verdict, out := r.run(t, r.packet(t, ownPort, f.encode())); verdict == bpftest.Answered && receipt.state.Load() == receiptState(testOrigins-1, seq) {
 					assert.Equal(t, r.replyTo(t, f, newFrame(0).add(addStep, uint64(seq)-1).steps), out)
 				}
 			}

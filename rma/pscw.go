@@ -17,7 +17,7 @@ import (
 func (w *Window) members(ranks []int) ([]*peer, error) {
 	peers := make([]*peer, len(ranks))
 	for i, rank := range ranks {
-		if uint(rank) >= uint(len(w.peers)) {
+		if uint(rank) >= uint(w.ranks) {
 			return nil, w.badRank(rank)
 		}
 		peers[i] = w.peer(rank)

@@ -19,6 +19,7 @@ type responder struct {
 	reassembly   reassembly
 	serving      bool
 	early        *earlyRequest
+	receipt      *receipt // nil until its first request frame
 	fenced       fenceArrived
 	completes    int // not yet matched by a Wait
 }
@@ -69,7 +70,7 @@ func (r *responder) serve(m *onesided.Header, body []byte, reservation *reservat
 		r.acknowledge(m, 0)
 	case kindLock:
 		if len(body) == lockDataSize {
-			entered, left := w.own.control.fetchAdd(le.Uint64(body), le.Uint64(body[8:]))
+			entered, left := w.own.control.lockStep(m.Offset, le.Uint64(body), le.Uint64(body[8:]))
 			r.replyWith(le.AppendUint64(le.AppendUint64(w.service.bytes.Get(lockDataSize)[:0], entered), left), reservation)
 		}
 	case kindTarget:

@@ -46,6 +46,7 @@ func partIn(memory []byte) *part {
 	p := &part{memory: memory[testData:][:testSize], control: controlAt(memory, testPart), shared: true, receipts: receiptsAt(memory, receipts, testOrigins)}
 	c := p.control
 	c.job, c.rank, c.origins, c.data, c.size, c.receipts = testJob, 7, testOrigins, testData, testSize, uint64(receipts)
+	c.receiptCount = testOrigins
 	c.key.Store(testKey)
 	return p
 }

@@ -3,6 +3,7 @@ package rma
 import (
 	"github.com/xmpi-go/xmpi/internal/mpi/datatype"
 	"github.com/xmpi-go/xmpi/internal/mpi/onesided"
+	"github.com/xmpi-go/xmpi/internal/mpi/segment"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -19,7 +20,7 @@ func (o *operation) step() proto.Step {
 	case !o.passive || o.Type != nil:
 		return proto.Step{}
 	case o.Kind == kindLock:
-		return proto.Step{Code: proto.StepLock, Fetch: true}
+		return proto.Step{Code: proto.StepLock, Fetch: true, Offset: uint64(o.Offset)}
 	}
 	return o.Step()
 }
@@ -28,15 +29,16 @@ func (o *operation) step() proto.Step {
 func (o *operation) footprint() int { return proto.StepSize + min(o.Size, proto.MaxRequestFrame) }
 
 func (p *peer) suitsBPF(o *operation) bool {
-	if !p.served || !o.passive || p.unconfirmed || p.awaitingReply.Len() > 0 || p.backlog > maxBacklog {
+	if p.slot == segment.Unserved || !o.passive || p.unconfirmed || p.awaitingReply.Len() > 0 || p.backlog > maxBacklog {
 		return false
 	}
 	if p.exchange == nil {
 		p.exchange = p.window.engine.RequestFrames().NewExchange(p.jobRank)
 		if p.exchange == nil {
-			p.served = false
+			p.slot = segment.Unserved
 			return false
 		}
+		p.place = p.window.place(p.rank)
 	}
 	s, room := o.step(), cap(p.exchange.Frame())
 	return s.Code != 0 && s.Length < room && stepsAt+s.Size() <= room
@@ -78,7 +80,7 @@ func (p *peer) sendRequestFrame() {
 	if len(frame) == stepsAt {
 		return
 	}
-	r := proto.Request{Window: w.key, Segment: p.segment, Part: p.index, Origin: uint32(w.rank), Fences: w.fences}
+	r := proto.Request{Window: w.key, Segment: uint16(p.slot), Part: uint16(p.place), Origin: uint32(w.rank), Fences: w.fences}
 	r.Put(frame[proto.HeaderSize:])
 	x.Send(frame)
 }

@@ -30,7 +30,7 @@ func (r *responder) serveRequest(h *proto.Header, request *proto.Request, body [
 		return true
 	}
 	frame := append(w.service.frame[:proto.HeaderSize], body...)
-	if w.own.doOnce(&w.own.receipts[r.rank], h.Seq, frame[stepsAt:]) {
+	if w.own.doOnce(r.findReceipt(), h.Seq, frame[stepsAt:]) {
 		if !hasResults(frame[stepsAt:]) {
 			frame = frame[:stepsAt]
 		}
@@ -65,8 +65,9 @@ func (p *part) accepts(steps []byte) bool {
 // doOnce does the steps of the origin's next frame, or recalls those of its last, and puts the
 // results in place. It reports false for an older frame, and for one that is being done elsewhere.
 func (p *part) doOnce(r *receipt, seq proto.Seq, steps []byte) bool {
-	done := uint64(seq) << 1
-	fresh := r.state.CompareAndSwap(uint64(seq-1)<<1, done|1)
+	owner := r.state.Load() >> ownerShift << ownerShift
+	done := owner | uint64(seq)<<1
+	fresh := r.state.CompareAndSwap(owner|uint64(seq-1)<<1, done|1)
 	if !fresh && r.state.Load() != done {
 		return false
 	}
@@ -93,7 +94,7 @@ func (p *part) doOnce(r *receipt, seq proto.Seq, steps []byte) bool {
 
 func (p *part) do(s *proto.Step, data []byte) {
 	if s.Code == proto.StepLock {
-		entered, left := p.control.fetchAdd(le.Uint64(data), le.Uint64(data[8:]))
+		entered, left := p.control.lockStep(int(s.Offset), le.Uint64(data), le.Uint64(data[8:]))
 		le.AppendUint64(le.AppendUint64(data[:0], entered), left)
 		return
 	}

@@ -25,26 +25,32 @@ const (
 
 // Window is one rank's handle on a window. It is safe for concurrent use.
 type Window struct {
-	service     *Service
-	engine      *core.Engine
-	context     uint64
-	group       *group.Group
-	rank        int
-	flavor      Flavor
-	key         uint64
-	parts       []partInfo // by rank
-	own         *part
-	segment     *segment.Segment // of the host, if the window has one
-	oneHost     bool             // every part is mapped here
-	bufferShare int              // of maxBuffered
+	service      *Service
+	engine       *core.Engine
+	context      uint64
+	group        *group.Group
+	rank, ranks  int
+	flavor       Flavor
+	key          uint64
+	sizes, units runs    // of the parts
+	slots        runs    // of the hosts' segments in their BPF programs; nil if the window has none
+	mapped       []*part // those that this process can reach, in order of rank
+	own          *part
+	segment      *segment.Segment // of the host, if the window has one
+	oneHost      bool             // every part is mapped here
+	bufferShare  int              // of maxBuffered
 
-	// direct holds, for each rank, its part while loads and stores may reach it with no more ado.
-	direct  []atomic.Pointer[part]
-	flushes atomic.Uint32
+	// direct holds a rank's part while loads and stores may reach it with no more ado. It spans the
+	// ranks of this host, the first of which is directFrom.
+	direct     []atomic.Pointer[part]
+	directFrom int
+	flushes    atomic.Uint32
 
 	// The engine's lock guards the rest.
-	peers []*peer // by rank; nil until first used
-	known []*peer // those that are not nil
+	peers  map[int]*peer // by rank, from their first use
+	known  []*peer       // the same, in order of first use
+	recent *peer         // which spares a loop over one target the map
+	global *globalLock   // nil if LockAll takes each part's lock
 	epochs
 	freed     bool
 	sending   int // replies that still read the window
@@ -58,15 +64,6 @@ type Window struct {
 	attached regions
 }
 
-// partInfo is what every rank knows of every part.
-type partInfo struct {
-	size, unit int
-	mapped     *part // nil if it is out of this process's reach
-	served     bool  // by its host's BPF program, at segment and index
-	segment    uint16
-	index      uint16
-}
-
 // epochs is the state that decides which calls are allowed.
 type epochs struct {
 	fences       uint32 // finished
@@ -77,9 +74,10 @@ type epochs struct {
 	started, posted  bool
 	targets, origins []*peer // of Start and of Post
 
-	locks        int // held or awaited
-	lockedAll    bool
-	allUnchecked bool // by LockAll with NoCheck
+	locks       int // held or awaited
+	lockedAll   bool
+	holdsAll    bool // by NoCheck or the global lock, and so with no part's lock
+	holdsGlobal bool // by LockAll
 }
 
 // Rank returns this process's rank in the window.
@@ -95,17 +93,26 @@ func (w *Window) Memory() []byte { return w.own.memory }
 // NullRank stands for the first rank whose part is not empty.
 func (w *Window) Query(rank int) (memory []byte, unit int, err error) {
 	if rank == coll.NullRank {
-		rank = max(slices.IndexFunc(w.parts, func(x partInfo) bool { return x.size > 0 }), 0)
+		r, _ := w.sizes.find(func(size int) bool { return size > 0 })
+		rank = r.first
 	}
 	switch {
 	case w.flavor == Dynamic:
 		return nil, 0, ErrFlavor
-	case uint(rank) >= uint(len(w.parts)):
+	case uint(rank) >= uint(w.ranks):
 		return nil, 0, w.badRank(rank)
 	case w.oneHost || rank == w.rank:
-		return w.parts[rank].mapped.memory, w.parts[rank].unit, nil
+		return w.partOf(rank).memory, w.units.of(rank), nil
 	}
-	return nil, w.parts[rank].unit, nil
+	return nil, w.units.of(rank), nil
+}
+
+// partOf returns nil if a rank's part is out of this process's reach.
+func (w *Window) partOf(rank int) *part {
+	if i, found := slices.BinarySearchFunc(w.mapped, rank, func(p *part, rank int) int { return p.rank - rank }); found {
+		return w.mapped[i]
+	}
+	return nil
 }
 
 // wait is where every call of this package blocks.
