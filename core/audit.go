@@ -15,18 +15,15 @@ func Audit(engines map[int]*Engine) (leaks []string) {
 			}
 		}
 		auditEngine(e, count)
-		for _, p := range e.peers {
-			if p == nil {
-				continue
-			}
+		for p := range e.peers.All() {
 			count := func(n int, what string) { count(n, fmt.Sprintf("%s rank %d", what, p.rank)) }
 			count(len(p.early), "early messages from")
 			if p.rndv != nil {
 				p.rndv.Audit(count)
 			}
 			missing := e.limits.credit - p.credit
-			if other := engines[p.rank]; other != nil && other.peers[rank] != nil {
-				missing -= other.peers[rank].pendingCredit
+			if other := engines[p.rank]; other != nil && other.peers.Get(rank) != nil {
+				missing -= other.peers.Get(rank).pendingCredit
 			}
 			count(missing, "bytes of credit lost at")
 		}

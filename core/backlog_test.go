@@ -63,8 +63,8 @@ func TestASendThatWaitsOutlastsItsNumber(t *testing.T) {
 		var old Request
 		e.Send(&old, 0, ownContext, 1, Buffer{}, Synchronous)
 		(*driver)(e).Settle()
-		e.peers[0].nextSeq += later // as if so many messages had been received
-		e.peers[0].expected += later
+		e.peers.Get(0).nextSeq += later // as if so many messages had been received
+		e.peers.Get(0).expected += later
 
 		var sends [4]Request
 		for i := range sends {

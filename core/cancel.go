@@ -11,7 +11,7 @@ func (e *Engine) Cancel(r *Request) {
 		r.Status.Cancelled = true
 		e.Complete(r)
 	} else if r.send != nil && !e.Closed() {
-		e.peers[r.node.Key().Source()].sendCancel(r, 0)
+		e.peers.Get(r.node.Key().Source()).sendCancel(r, 0)
 	}
 }
 
@@ -20,7 +20,7 @@ func (e *Engine) Cancel(r *Request) {
 // sent to the rank so far has begun to arrive.
 func (e *Engine) Poison(r *Request) {
 	if r.send != nil && !e.Closed() {
-		e.peers[r.node.Key().Source()].sendCancel(r, proto.Poisoned)
+		e.peers.Get(r.node.Key().Source()).sendCancel(r, proto.Poisoned)
 	}
 }
 

@@ -67,7 +67,10 @@ func (d *driver) Urgent() bool {
 func (d *driver) Receiving() bool { return d.eager.arriving > 0 || d.rndv.Receiving() }
 
 func (d *driver) Records(from int, records []byte) bool {
-	p, err := (*Engine)(d).peer(from)
+	if p := d.peers.Get(from); p != nil {
+		return p.receive(records)
+	}
+	p, err := newPeer((*Engine)(d), from)
 	return err == nil && p.receive(records)
 }
 

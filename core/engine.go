@@ -42,7 +42,7 @@ type Engine struct {
 
 	id     link.Identity
 	limits limits
-	peers  []*peer // nil until first used
+	peers  pool.Sparse[peer] // nil until first used
 
 	requests requests
 	tracer   tracer
@@ -59,7 +59,7 @@ type Engine struct {
 // New starts an engine. The caller does not hold its lock.
 func New(config Config) (*Engine, error) {
 	o := config.Overrides
-	e := &Engine{id: config.Identity, dialer: config.Dialer, limits: newLimits(o, config.Size), peers: make([]*peer, config.Size)}
+	e := &Engine{id: config.Identity, dialer: config.Dialer, limits: newLimits(o, config.Size)}
 	e.requests = requests{loop: &e.loop, tracer: &e.tracer}
 	e.matcher.engine = e
 	e.handlers.init(e)
@@ -104,7 +104,7 @@ func (e *Engine) Close() error {
 	}
 	e.Lock()
 	defer e.Unlock()
-	clear(e.peers)
+	e.peers.Clear()
 	return errors.Join(err, (*driver)(e).close())
 }
 

@@ -94,9 +94,9 @@ func (e *Engine) Fail(rank int, reason string) {
 	if e.Closed() || rank == e.id.Rank || e.Failure(rank) != nil {
 		return
 	}
-	f := &Failure{Rank: rank, Reason: reason, peer: e.peers[rank]}
+	f := &Failure{Rank: rank, Reason: reason, peer: e.peers.Get(rank)}
 	e.failures.add(f)
-	e.peers[rank] = nil
+	e.peers.Remove(rank)
 	e.transport.Drop(rank, f)
 	if p := f.peer; p != nil {
 		if p.rndv != nil {

@@ -95,7 +95,7 @@ func (s *matcher) addUnexpected(a *arrival) {
 // sender returns the peer that a kept message came from, failed or not.
 func (s *matcher) sender(m *Message) *peer {
 	rank := m.entry.Key().Source()
-	if p := s.engine.peers[rank]; p != nil {
+	if p := s.engine.peers.Get(rank); p != nil {
 		return p
 	}
 	return s.engine.Failure(rank).peer

@@ -33,7 +33,7 @@ func (e *Engine) connect(rank int) error {
 }
 
 func (e *Engine) peer(rank int) (p *peer, err error) {
-	p = e.peers[rank]
+	p = e.peers.Get(rank)
 	if p == nil {
 		p, err = newPeer(e, rank)
 	}
@@ -53,7 +53,7 @@ func newPeer(e *Engine, rank int) (*peer, error) {
 	}
 	p := &peer{engine: e, rank: rank, wire: wire, nextSeq: proto.FirstSeq, expected: proto.FirstSeq, credit: e.limits.credit}
 	p.eagerUpTo = e.limits.eagerFor(wire, e.rndv.Thresholds(wire).TCPFrom)
-	e.peers[rank] = p
+	e.peers.Set(rank, p)
 	return p, nil
 }
 
@@ -66,7 +66,7 @@ func (p *peer) rendezvous() *rndv.Peer {
 
 // waitingSends returns the sends that wait to hear from the peer.
 func (p *peer) waitingSends() []*rndv.Send {
-	if p == nil || p.rndv == nil {
+	if p.rndv == nil {
 		return nil
 	}
 	return p.rndv.Sends()

@@ -65,7 +65,7 @@ func (e *Engine) Flush() {
 // Cork makes the next send to a rank wait for Flush like the rest of a burst, for a caller who knows
 // that more follows.
 func (e *Engine) Cork(rank int) {
-	if p := e.peers[rank]; p != nil {
+	if p := e.peers.Get(rank); p != nil {
 		p.wire.Cork()
 	}
 }
@@ -80,9 +80,9 @@ func (e *Engine) Drain(ctx context.Context) error {
 		return err
 	}
 	unfinished := &DrainError{cause: err}
-	for rank, p := range e.peers {
-		if p != nil && !p.drained() {
-			unfinished.Ranks = append(unfinished.Ranks, rank)
+	for p := range e.peers.All() {
+		if !p.drained() {
+			unfinished.Ranks = append(unfinished.Ranks, p.rank)
 		}
 	}
 	return unfinished

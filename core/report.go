@@ -62,7 +62,7 @@ func (e *Engine) Pending() []string {
 			lines = append(lines, fmt.Sprintf("a message from %s with %s", name(key.Source(), "rank"), name(key.Tag(), "tag")))
 		}
 	}
-	for _, p := range e.peers {
+	for p := range e.peers.All() {
 		for _, send := range p.waitingSends() {
 			r := send.Owner.(*Request)
 			lines = append(lines, fmt.Sprintf("rank %d to receive %d bytes with tag %d", p.rank, r.buffer.Size, r.node.Key().Tag()))

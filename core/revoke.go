@@ -35,7 +35,7 @@ func (e *Engine) Revoke(context uint64) {
 			s.discard(m, proto.Poisoned)
 		}
 	}
-	for _, p := range e.peers {
+	for p := range e.peers.All() {
 		for _, send := range p.waitingSends() {
 			p.endIfRevoked(send)
 		}

@@ -36,7 +36,7 @@ func (e *Engine) Send(r *Request, to int, context uint64, tag int, buffer Buffer
 // Inject is a standard Send for the case that needs no request: a short message with nothing in
 // its way, and no hook to tell. In any other it does nothing, and reports false.
 func (e *Engine) Inject(to int, context uint64, tag int, data []byte) bool {
-	p, cost := e.peers[to], creditCost(0, len(data))
+	p, cost := e.peers.Get(to), creditCost(0, len(data))
 	if p == nil || e.tracer.on() || cost > p.credit || len(data) > p.eagerUpTo || e.Revoked(context) {
 		return false
 	}

@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -39,4 +40,24 @@ func TestBytesAreReusedWithinBounds(t *testing.T) {
 		p.Put(p.Get(1<<20 + 1))
 	}
 	require.Len(t, p.free[maxClass], keptPerClass>>maxClass)
+}
+
+func TestSparseAgreesWithSlice(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var sparse Sparse[int]
+		naive := make([]*int, 5*pageSize)
+		for _, i := range rapid.SliceOf(rapid.IntRange(0, len(naive)-1)).Draw(t, "indices") {
+			if naive[i] == nil {
+				naive[i] = &i
+				sparse.Set(i, &i)
+			} else {
+				naive[i] = nil
+				sparse.Remove(i)
+			}
+		}
+		for i, want := range naive {
+			require.Equal(t, want, sparse.Get(i))
+		}
+		require.True(t, slices.Equal(slices.DeleteFunc(naive, func(p *int) bool { return p == nil }), slices.Collect(sparse.All())))
+	})
 }

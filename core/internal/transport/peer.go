@@ -47,7 +47,7 @@ type rail struct {
 
 // Peer returns the lanes to a rank, which it opens on first use.
 func (t *Transport) Peer(rank int) (*Peer, error) {
-	if p := t.peers[rank]; p != nil {
+	if p := t.peers.Get(rank); p != nil {
 		return p, nil
 	}
 	return t.connect(rank)
@@ -75,7 +75,7 @@ func (t *Transport) connect(rank int) (*Peer, error) {
 	slices.SortStableFunc(p.lanes, func(a, b *lane) int { return cmp.Compare(a.port.Costs.Latency, b.port.Costs.Latency) })
 	p.fitFrames()
 	p.groupRails()
-	t.peers[rank] = p
+	t.peers.Set(rank, p)
 	if rank == t.id.Rank {
 		t.self, t.polled = p, t.ports
 	}
@@ -213,11 +213,11 @@ func (t *Transport) Drop(rank int, err error) {
 		t.dropped = map[int]bool{}
 	}
 	t.dropped[rank] = true
-	p := t.peers[rank]
+	p := t.peers.Get(rank)
 	if p == nil {
 		return
 	}
-	t.peers[rank] = nil
+	t.peers.Remove(rank)
 	t.timeouts.remove(p)
 	t.active = slices.DeleteFunc(t.active, func(other *Peer) bool { return other == p })
 	lanes := p.lanes

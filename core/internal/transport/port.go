@@ -155,7 +155,7 @@ func (port *port) receiveUnnumbered(h *proto.Header, frame []byte) bool {
 		}
 		return ok
 	default:
-		if p := port.transport.peers[h.Source]; p != nil && p.detour.sought && h.Kind == proto.FrameReply {
+		if p := port.transport.peers.Get(int(h.Source)); p != nil && p.detour.sought && h.Kind == proto.FrameReply {
 			p.replied(port)
 		}
 		handle := port.transport.requestHandler

@@ -53,13 +53,11 @@ func (t *Transport) Audit(count func(n int, what string)) {
 			count(int(port.report.Malformed), "frames taken for malformed on link "+port.Name)
 		}
 	}
-	for _, p := range t.peers {
-		if p != nil {
-			count(p.eager.Len()+p.data.Len(), "queued sends")
-			count(p.backlog, "bytes of backlog")
-			if !p.Idle() {
-				count(1, "or more undelivered frames")
-			}
+	for p := range t.peers.All() {
+		count(p.eager.Len()+p.data.Len(), "queued sends")
+		count(p.backlog, "bytes of backlog")
+		if !p.Idle() {
+			count(1, "or more undelivered frames")
 		}
 	}
 }

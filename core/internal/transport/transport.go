@@ -63,7 +63,7 @@ type Transport struct {
 	ports      []*port // the last is the link to self
 	polled     []*port // all but that, until the rank sends to itself
 	nextPolled int
-	peers      []*Peer // nil until first used
+	peers      pool.Sparse[Peer] // nil until first used
 	self       *Peer
 	dropped    map[int]bool
 
@@ -89,7 +89,7 @@ type Transport struct {
 func (t *Transport) Init(l *progress.Loop, receiver Receiver, config Config) {
 	*t = Transport{
 		loop: l, receiver: receiver, id: config.Identity, bulk: config.Bulk, delays: proto.Delays{LossyAck: ackDelay},
-		peers: make([]*Peer, config.Size), generation: 1,
+		generation: 1,
 	}
 	if config.Oversubscribed {
 		t.delays.LossyAck = oversubscribedAckDelay
@@ -103,12 +103,10 @@ func (t *Transport) Init(l *progress.Loop, receiver Receiver, config Config) {
 
 // Close closes the links. It waits for nothing, and nobody may be using them.
 func (t *Transport) Close() (err error) {
-	for _, p := range t.peers {
-		if p != nil {
-			p.lanes = nil
-		}
+	for p := range t.peers.All() {
+		p.lanes = nil
 	}
-	clear(t.peers)
+	t.peers.Clear()
 	t.active, t.self = nil, nil
 	for _, p := range t.ports {
 		err = errors.Join(err, p.link.Close())
@@ -201,7 +199,12 @@ func (t *Transport) EndBurst() { t.generation++ }
 
 // Idle reports whether all that was to be sent has been, and has been acknowledged.
 func (t *Transport) Idle() bool {
-	return !slices.ContainsFunc(t.peers, func(p *Peer) bool { return p != nil && !p.Idle() })
+	for p := range t.peers.All() {
+		if !p.Idle() {
+			return false
+		}
+	}
+	return true
 }
 
 // Network returns the number of rails, and the most bytes that a link can hold unread.

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/pool"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -24,7 +25,7 @@ type keyring struct {
 	id     link.Identity
 	lane   proto.Lane // of the link; a frame of a rail that has failed names another
 	secret Secret
-	peers  []*peer // nil until a frame is sealed for it, or one of its frames opens
+	peers  pool.Sparse[peer] // nil until a frame is sealed for it, or one of its frames opens
 
 	nonce            [nonceSize]byte // a local one would escape to the heap
 	forged, replayed uint64
@@ -46,10 +47,10 @@ func (k *keyring) nonceOf(counter uint64) []byte {
 
 // seal appends the sealed form of the frame that is head and then body.
 func (k *keyring) seal(out []byte, to int, head, body []byte) []byte {
-	if k.peers[to] == nil {
-		k.peers[to] = new(peer)
+	if k.peers.Get(to) == nil {
+		k.peers.Set(to, new(peer))
 	}
-	p := k.peers[to]
+	p := k.peers.Get(to)
 	counter := p.next
 	p.next++
 	if !p.sealing.covers(counter) {
@@ -71,7 +72,7 @@ func (k *keyring) open(out, sealed []byte) []byte {
 		k.forged++
 		return out
 	}
-	p := k.peers[h.Source]
+	p := k.peers.Get(int(h.Source))
 	if p == nil {
 		p = new(peer)
 	}
@@ -91,7 +92,8 @@ func (k *keyring) open(out, sealed []byte) []byte {
 		k.replayed++
 		return out
 	case key == &p.spare:
-		p.opening, p.spare, k.peers[h.Source] = p.spare, p.opening, p
+		p.opening, p.spare = p.spare, p.opening
+		k.peers.Set(int(h.Source), p)
 	}
 	return opened
 }

@@ -15,7 +15,7 @@ import (
 const testKey = 7
 
 func ringOf(rank int) *keyring {
-	return &keyring{id: link.Identity{Key: testKey, Rank: rank, Size: 3}, secret: Secret{1}, peers: make([]*peer, 3)}
+	return &keyring{id: link.Identity{Key: testKey, Rank: rank, Size: 3}, secret: Secret{1}}
 }
 
 func frameOf(from, to uint32, text string) []byte {
@@ -47,7 +47,7 @@ func TestNoAlteredFrameOpens(t *testing.T) {
 		require.Empty(t, to.open(nil, sealed[:bit/8]))
 	}
 	require.EqualValues(t, 16*len(sealed), to.forged)
-	require.Equal(t, make([]*peer, 3), to.peers, "a forgery leaves nothing behind")
+	require.Zero(t, to.peers, "a forgery leaves nothing behind")
 	require.Equal(t, frame, to.open(nil, sealed))
 }
 
@@ -72,7 +72,7 @@ func TestNoTwoWaysShareAKey(t *testing.T) {
 func TestKeysChangeWithoutLosingAFrame(t *testing.T) {
 	from, to, frame := ringOf(0), ringOf(1), frameOf(0, 1, "x")
 	for _, epoch := range []uint64{1, 2, 9, 1 << 10} { // the last takes the counter past 32 bits
-		from.peers[1] = &peer{next: epoch*FramesPerKey - 2}
+		from.peers.Set(1, &peer{next: epoch*FramesPerKey - 2})
 		var sealed [4][]byte
 		for i := range sealed {
 			sealed[i] = from.seal(nil, 1, frame, nil)

@@ -28,7 +28,7 @@ type Link struct {
 // Wrap takes over an unreliable link that has carried nothing yet. A process must not wrap two
 // links of the same lane under the same secret and id.Key: their nonces would repeat.
 func Wrap(inner link.Link, id link.Identity, secret Secret) *Link {
-	l := &Link{Link: inner, keys: keyring{id: id, lane: inner.Traits().Lane, secret: secret, peers: make([]*peer, id.Size)}}
+	l := &Link{Link: inner, keys: keyring{id: id, lane: inner.Traits().Lane, secret: secret}}
 	l.batch.Heads = make([]byte, 0, link.MaxBatchBytes)
 	l.receiver = receiver{keys: &l.keys, opened: make([]byte, 0, link.MaxBatchBytes)}
 	if guardable, ok := inner.(link.Guardable); ok {
