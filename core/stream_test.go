@@ -2,6 +2,7 @@ package core_test
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -125,6 +126,44 @@ func TestAStreamThatNeverArrivesIsReplaced(t *testing.T) {
 		pass(t, e, 1, memory)
 		pass(t, e, 2, memory)
 		assert.Equal(t, e.Rank()*long, pass(t, e, 3, memory))
+	})
+}
+
+// Rank 0 exchanges with all, which takes its streams for the first 64, and then only with the last.
+func TestStreamsMoveToTheBusiestPeers(t *testing.T) {
+	const ranks, size = 68, 256 << 10
+	run(t, sim.New(sim.Config{Ranks: ranks}), core.Overrides{}, func(e *core.Engine, _ *sim.Node) {
+		memory := make([]byte, size)
+		exchange := func(peer, times int) (byStream int) { // of the last
+			for range times {
+				var out, in core.Request
+				before := streamed(e)
+				e.Send(&out, peer, testContext, 0, datatype.Of(noise[:size]), core.Standard)
+				e.Recv(&in, peer, testContext, 0, datatype.Of(memory))
+				require.NoError(t, errors.Join(wait(t, e, &out).Err, wait(t, e, &in).Err))
+				require.True(t, bytes.Equal(noise[:size], memory))
+				byStream = streamed(e) - before
+			}
+			return byStream
+		}
+		peers := []int{0}
+		if e.Rank() == 0 {
+			peers = nil
+			for peer := 1; peer < ranks; peer++ {
+				peers = append(peers, peer)
+			}
+		}
+		for range 2 {
+			for _, peer := range peers {
+				assert.Equal(t, max(e.Rank(), peer) <= 64, exchange(peer, 3) == size)
+			}
+		}
+		if e.Rank() == 0 || e.Rank() == ranks-1 {
+			assert.Equal(t, size, exchange(ranks-1-e.Rank(), 300))
+		}
+		if e.Rank() <= 1 { // that one has lost its streams, and no message
+			assert.Zero(t, exchange(1-e.Rank(), 3))
+		}
 	})
 }
 

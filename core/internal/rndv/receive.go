@@ -60,6 +60,9 @@ func (p *Peer) Receive(rts RTS, buffer *datatype.Buffer, size int, owner any) {
 	if t.get && size >= p.thresholds.TrialFrom {
 		t.timed, t.start = true, r.loop.ReadClock()
 	}
+	if t.get {
+		p.countReceive(size)
+	}
 	p.transfers.Put(t.message, t)
 	r.receiving++
 	// A reliable link pushes back by itself, and one frame congests nothing.

@@ -60,7 +60,7 @@ type Rendezvous struct {
 func (r *Rendezvous) Init(loop *progress.Loop, client Client, config Config) {
 	r.loop, r.client, r.config = loop, client, config
 	r.scheduler.init(loop, config)
-	r.streams.loop, r.streams.dialer = loop, config.Dialer
+	r.streams.init(loop, config.Dialer)
 }
 
 // Peer is the operations under way with one rank.

@@ -111,6 +111,27 @@ func TestEveryWayMovesWhatThereIsRoomFor(t *testing.T) {
 	}
 }
 
+func TestDialsBackOffWhereTCPIsBlocked(t *testing.T) {
+	const messages = 1000
+	network, dials := sim.New(sim.Config{Ranks: 2}), 0
+	network.BlocksTCP = true
+	run(t, network, rndv.Config{TCP: 1}, func(r *rank) {
+		r.seen = func(_ int, record *proto.Record) {
+			if record.Kind == proto.RecordDial {
+				dials++
+			}
+		}
+		for i := 1; i <= messages; i++ {
+			if r.Node.Rank == 0 {
+				r.send(1, 10_000, 10_000)
+			}
+			r.Until(func() bool { return r.sent+r.received >= i })
+		}
+	})
+	assert.Positive(t, dials)
+	assert.Less(t, dials, 20)
+}
+
 func TestTheBudgetBoundsWhatIsOnItsWayAndSendersTakeTurns(t *testing.T) {
 	const senders, quantum, depth = 12, 20_000, 2
 	asked, arrived, peak := 0, 0, 0

@@ -36,6 +36,7 @@ const (
 // Start adds the RTS of a message. buffer stays in place until it is Finished.
 func (p *Peer) Start(envelope proto.Envelope, header []byte, buffer *datatype.Buffer, owner any) *Send {
 	if buffer.Layout == nil && buffer.Size <= p.thresholds.GetUpTo {
+		p.countSend(buffer.Size)
 		envelope.Flags |= proto.Get
 	}
 	unasked, n := p.speculativeLength(buffer), len(header)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/xmpi-go/xmpi/core/internal/progress"
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/slots"
 	"github.com/xmpi-go/xmpi/internal/pool"
 )
 
@@ -13,16 +14,20 @@ import (
 // it lacks, in frames. So a stream only ever makes a transfer faster, and errors, stalls and failures
 // are met where they would be without one.
 
-// maxStreams bounds a rank's sockets in each direction. Further peers send frames.
-const maxStreams = 64
+const (
+	// maxStreams bounds a rank's sockets in each direction. The busiest peers have them, and the rest use frames.
+	maxStreams = 64
+	// streamMargin is the bytes that repay a new connection and its slow start.
+	streamMargin = 16 << 20
+)
 
 // streams is what a rank's TCP streams share.
 type streams struct {
 	loop   *progress.Loop
 	dialer link.Dialer
 	busy   []*streamPair // with bytes to read or write
-	rx, tx int           // peers that have one of the maxStreams places
-	bounce []byte        // for reads into a buffer that is not contiguous
+	rx, tx slots.Set
+	bounce []byte // for reads into a buffer that is not contiguous
 	reads  pool.Of[streamRead]
 }
 
@@ -35,11 +40,32 @@ type streamPair struct {
 	busy bool // listed in streams.busy
 }
 
+func (s *streams) init(loop *progress.Loop, dialer link.Dialer) {
+	s.loop, s.dialer = loop, dialer
+	s.rx = slots.Set{Size: maxStreams, Margin: streamMargin}
+	s.tx = slots.Set{Size: maxStreams, Margin: streamMargin}
+}
+
 func (s *streams) newPair(p *Peer) *streamPair {
 	pair := &streamPair{all: s, peer: p}
 	pair.rx.pair, pair.tx.pair = pair, pair
 	pair.rx.timeout.Fire = pair.rx.close
+	pair.rx.slot.Evict, pair.tx.slot.Evict = pair.rx.timeout.Fire, pair.tx.close
 	return pair
+}
+
+// countSend notes a message that its receiver may want on a stream.
+func (p *Peer) countSend(size int) {
+	if p.stream != nil && size >= p.thresholds.StreamFrom() {
+		p.stream.all.tx.Count(&p.stream.tx.slot, size)
+	}
+}
+
+// countReceive is countSend for the other direction.
+func (p *Peer) countReceive(size int) {
+	if p.stream != nil && size >= p.thresholds.StreamFrom() {
+		p.stream.all.rx.Count(&p.stream.rx.slot, size)
+	}
 }
 
 func (p *streamPair) activate() {
@@ -68,11 +94,6 @@ func (r *Rendezvous) PollStreams() (moved bool) {
 func (p *streamPair) abandon() {
 	p.tx.close()
 	p.rx.timeout.Stop()
-	if p.rx.stream != nil {
-		p.rx.stream.Close()
-	}
-	if p.rx.number > 0 {
-		p.all.rx--
-	}
+	p.rx.release()
 	p.all.busy = slices.DeleteFunc(p.all.busy, func(other *streamPair) bool { return other == p })
 }

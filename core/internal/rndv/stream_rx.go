@@ -1,10 +1,12 @@
 package rndv
 
 import (
+	"math/bits"
 	"time"
 
 	"github.com/xmpi-go/xmpi/core/internal/progress"
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/slots"
 	"github.com/xmpi-go/xmpi/internal/pool"
 	"github.com/xmpi-go/xmpi/proto"
 )
@@ -13,6 +15,11 @@ const (
 	// readTimeout is how long a stream may bring nothing that was asked for. Frames recover from
 	// loss far sooner than TCP's timeout does.
 	readTimeout = 50 * time.Millisecond
+	// dialTimeout is how long a stream may take to arrive. It lets TCP repeat a SYN once.
+	dialTimeout = 2 * time.Second
+	// promptDials go with the first CTSs, since the sender carries on connecting only when it gets one.
+	// After those, the CTSs between two Dials double.
+	promptDials = 8
 	// After a stream has failed, the next waits for a backoff that doubles from one to the other.
 	minBackoff, maxBackoff = 100 * time.Millisecond, time.Minute
 	// bounceSize stays in the cache.
@@ -23,13 +30,15 @@ const (
 type rxStream struct {
 	pair    *streamPair
 	stream  link.Stream // nil until number has been accepted
+	slot    slots.User  // held from the first Dial for number
 	number  uint32
+	missed  uint32 // counts the reads that found it not accepted
 	asked   uint32 // counts the stream's reads
 	reads   pool.Queue[*streamRead]
 	timeout progress.Timer
 
 	backoff time.Duration
-	dialAt  proto.Time // when the backoff ends
+	dialAt  proto.Time // of the first Dial for number; before that, when the backoff ends
 }
 
 // streamRead is the bytes of a transfer that are still to come on the stream.
@@ -64,23 +73,25 @@ func (s *rxStream) read(t *transfer, from, to int) bool {
 // open reports whether there is a stream. If not, it takes a step towards one.
 func (s *rxStream) open() bool {
 	all, wire := s.pair.all, s.pair.peer.wire
-	switch now := all.loop.Now(); {
-	case s.stream != nil:
-		return true
-	case now < s.dialAt, s.number == 0 && all.rx == maxStreams:
-		return false
-	case s.number == 0:
-		s.number, s.dialAt = 1, now
-		all.rx++
+	if s.stream == nil && s.slot.Holds() {
+		s.stream = all.dialer.Accept(wire.Rank(), s.number)
+		if s.stream == nil && all.loop.Since(s.dialAt) > dialTimeout {
+			s.giveUp(s.dialAt.Add(dialTimeout))
+		}
 	}
-	s.stream = all.dialer.Accept(wire.Rank(), s.number)
 	if s.stream != nil {
 		return true
 	}
-	if all.loop.Since(s.dialAt) > maxBackoff { // it is lost, and a sender dials each number once
-		s.number, s.dialAt = s.number+1, all.loop.Now()
+	if !s.slot.Holds() {
+		if all.loop.Now() < s.dialAt || !all.rx.Claim(&s.slot) {
+			return false
+		}
+		s.number, s.missed, s.dialAt = s.number+1, 0, all.loop.Now()
 	}
-	wire.Control(proto.RecordDial, 0, proto.Seq(s.number), 0, 0)
+	s.missed++
+	if s.missed <= promptDials || bits.OnesCount32(s.missed) == 1 {
+		wire.Control(proto.RecordDial, 0, proto.Seq(s.number), 0, 0)
+	}
 	return false
 }
 
@@ -130,17 +141,35 @@ func (s *rxStream) receive(r *streamRead) (int, error) {
 func (s *rxStream) close() {
 	all := s.pair.all
 	s.timeout.Stop()
-	s.stream.Close()
-	s.pair.peer.wire.Control(proto.RecordDial, proto.Last, proto.Seq(s.number), 0, 0)
+	if s.stream != nil && all.loop.Since(s.dialAt) > maxBackoff { // it has served well
+		s.backoff = 0
+	}
+	s.giveUp(all.loop.Now())
 	for s.reads.Len() > 0 {
 		r := s.reads.Pop()
 		r.transfer.streamed -= r.to - r.from
 		frameReader{}.read(r.transfer, r.from, r.to)
 		all.reads.Put(r)
 	}
-	if all.loop.Since(s.dialAt) > maxBackoff { // it has served well
-		s.backoff = 0
-	}
+}
+
+// giveUp ends the stream at both ends, whether it has arrived or not. The backoff counts from when it failed.
+func (s *rxStream) giveUp(failed proto.Time) {
+	s.release()
+	s.pair.peer.wire.Control(proto.RecordDial, proto.Last, proto.Seq(s.number), 0, 0)
 	s.backoff = min(max(2*s.backoff, minBackoff), maxBackoff)
-	s.stream, s.number, s.asked, s.dialAt = nil, s.number+1, 0, all.loop.Now().Add(s.backoff)
+	s.dialAt = failed.Add(s.backoff)
+}
+
+// release frees the slot and the socket, which the dialer may have accepted unasked.
+func (s *rxStream) release() {
+	all := s.pair.all
+	if s.stream == nil && s.slot.Holds() {
+		s.stream = all.dialer.Accept(s.pair.peer.wire.Rank(), s.number)
+	}
+	if s.stream != nil {
+		s.stream.Close()
+	}
+	all.rx.Release(&s.slot)
+	s.stream, s.asked = nil, 0
 }

@@ -2,6 +2,7 @@ package rndv
 
 import (
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/slots"
 	"github.com/xmpi-go/xmpi/internal/pool"
 	"github.com/xmpi-go/xmpi/proto"
 )
@@ -11,6 +12,7 @@ import (
 type txStream struct {
 	pair    *streamPair
 	stream  link.Stream // nil if it could not be dialled, or is closed
+	slot    slots.User  // held with stream
 	number  uint32
 	served  uint32 // counts the stream's reads
 	writes  pool.Queue[streamWrite]
@@ -30,10 +32,13 @@ func (s *txStream) receiveDial(r *proto.Record) {
 	if last || number > s.number {
 		s.close()
 	}
-	if !last && number > s.number && all.tx < maxStreams {
+	if !last && number > s.number {
+		if !all.tx.Claim(&s.slot) {
+			return // the number stays unused, for the next Dial
+		}
 		s.stream = all.dialer.Dial(s.pair.peer.wire.Rank(), number)
-		if s.stream != nil {
-			all.tx++
+		if s.stream == nil {
+			all.tx.Release(&s.slot)
 		}
 	}
 	s.number = number
@@ -97,7 +102,7 @@ func (s *txStream) close() {
 		return
 	}
 	s.stream.Close()
-	s.pair.all.tx--
+	s.pair.all.tx.Release(&s.slot)
 	for s.writes.Len() > 0 {
 		s.pair.peer.release(s.writes.Pop().send, nil)
 	}

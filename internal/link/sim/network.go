@@ -54,6 +54,8 @@ type Network struct {
 	// Cut drops all frames, LosesBatches those that leave together and are not Plain, and LosesReplies
 	// those that answer a request. JoinsBatches delivers such a batch as one frame. Stuck makes Send refuse.
 	Cut, LosesBatches, JoinsBatches, LosesReplies, Stuck Fault
+	// BlocksTCP keeps every stream from arriving.
+	BlocksTCP bool
 	// PathMTU, if set, returns the longest frame that passes; longer ones are dropped in silence.
 	PathMTU func(from, to int, link proto.Lane) int
 	// Idle, if set, is called when nothing more would happen. Unless it wakes a rank, the job hangs.

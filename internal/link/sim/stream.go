@@ -49,7 +49,7 @@ func (p *dialer) Report() link.Report {
 func (p *dialer) Dial(peer int, number uint32) link.Stream {
 	n := p.node.Network
 	c := &stream{writer: p, reader: n.Nodes[peer].dialer}
-	if c.passes() {
+	if c.passes() && !n.BlocksTCP {
 		n.After(3*streamLatency+3*n.RoundTrip/2, func() { c.reader.arrived[dialled{p.node.Rank, number}] = c })
 	}
 	return c

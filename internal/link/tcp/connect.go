@@ -137,6 +137,7 @@ func (d *Dialer) admit(c *stream) {
 		c.Close()
 		return
 	}
+	d.dropUnclaimed()
 	latest, other := arrival{uint32(h.Seq), c}, d.arrived[int(h.Source)]
 	if other.stream != nil {
 		if other.number > latest.number {
@@ -145,4 +146,16 @@ func (d *Dialer) admit(c *stream) {
 		other.stream.Close()
 	}
 	d.arrived[int(h.Source)] = latest
+}
+
+// dropUnclaimed bounds the sockets of streams that came after their reader had given them up. The engine
+// awaits far fewer at once, and loses only time if one of those goes.
+func (d *Dialer) dropUnclaimed() {
+	for peer, a := range d.arrived {
+		if len(d.arrived) < backlog {
+			return
+		}
+		a.stream.Close()
+		delete(d.arrived, peer)
+	}
 }

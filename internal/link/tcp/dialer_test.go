@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"os"
 	"os/signal"
+	"slices"
 	"testing"
 	"time"
 
@@ -163,4 +164,24 @@ func TestAResetIsAnErrorAndNoSignal(t *testing.T) {
 		writer.Close()
 	}
 	assert.Empty(t, signals)
+}
+
+func TestStreamsThatNobodyAcceptsAreBounded(t *testing.T) {
+	const kept, extra = 128, 5
+	ends := open(t, slices.Repeat([]proto.JobKey{7}, 2+kept+extra)...)
+	for from := 2; from < len(ends); from++ {
+		writer := dial(t, ends[from], 0, 1)
+		for start, n := time.Now(), 0; n == 0; n, _ = writer.Write([]byte{1}) {
+			require.Less(t, time.Since(start), patience)
+		}
+		ends[0].Accept(1, 1)
+	}
+	accept(t, dial(t, ends[1], 0, 1), ends[0], 1, 1)
+	waiting := 0
+	for from := range ends {
+		if ends[0].Accept(from, 1) != nil {
+			waiting++
+		}
+	}
+	assert.Equal(t, kept-1, waiting)
 }

@@ -3,25 +3,55 @@ package udp
 import (
 	"errors"
 	"net/netip"
+	"slices"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/xmpi-go/xmpi/internal/link/slots"
 )
 
 // A connected socket keeps its route, which spares each send a lookup in the kernel's tables. The
-// first few routes to prove busy get one, to send on only.
+// busiest routes get one, to send on only.
 const (
 	maxDialled = 8
-	dialAfter  = 64 // sends
+	// A route's sends are counted so many at a time. dialMargin counts repay the system calls of a move.
+	sendsPerCount, dialMargin = 64, 16
 	// ampleSendBuffer keeps a device busy. A smaller one is not worth trading the link's own for.
 	ampleSendBuffer = 2 << 20
 )
 
+// countSends gets the route a socket of its own, if it is among the busiest.
+func (r *Route) countSends() {
+	l := r.link
+	if r.undialable {
+		return
+	}
+	if r.slot == nil {
+		r.slot = &slots.User{Evict: r.hangUp}
+	}
+	l.slots.Count(r.slot, 1)
+	if r.dialled() || !l.slots.Claim(r.slot) {
+		return
+	}
+	r.dial()
+	if !r.dialled() { // it would evict another route each time that it tried
+		r.undialable = true
+		l.slots.Release(r.slot)
+	}
+}
+
+// hangUp moves the route back to the link's socket. What the kernel has queued still leaves.
+func (r *Route) hangUp() {
+	l := r.link
+	l.dialled = slices.DeleteFunc(l.dialled, func(fd int) bool { return fd == r.to.fd })
+	_ = unix.Close(r.to.fd)
+	r.to, r.segmented = target{l.fd, &r.name}, false
+	l.slots.Release(r.slot)
+}
+
 // dial moves the route to a socket of its own, if it can have one. Nothing is lost if not.
 func (r *Route) dial() {
 	l := r.link
-	if r.dialled() || len(l.dialled) == maxDialled {
-		return
-	}
 	fd, err := unix.Socket(int(r.name.family()), unix.SOCK_DGRAM|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, unix.IPPROTO_UDP)
 	if err != nil {
 		return

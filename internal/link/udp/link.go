@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/slots"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -41,6 +42,7 @@ type Link struct {
 
 	socket      *os.File
 	dialled     []int // the connected sockets of busy routes
+	slots       slots.Set
 	config      Config
 	address     address
 	zone        uint32
@@ -53,7 +55,7 @@ func Open(socket *os.File, config Config) (*Link, error) {
 	if err := l.configure(); err != nil {
 		return nil, errors.Join(fmt.Errorf("%w: %w", ErrSocket, err), socket.Close())
 	}
-	l.dialled = make([]int, 0, maxDialled)
+	l.dialled, l.slots = make([]int, 0, maxDialled), slots.Set{Size: maxDialled, Margin: dialMargin}
 	l.inbox.init()
 	l.outbox.init()
 	return l, nil
@@ -183,7 +185,7 @@ func (l *Link) Route(peer int) (*Route, error) {
 // route never gets a socket of its own.
 func (l *Link) RouteTo(port netip.AddrPort, mtu int) *Route {
 	r := l.newRoute(address{mtu, l.address.capacity, port})
-	r.sends = dialAfter
+	r.undialable = true
 	return r
 }
 

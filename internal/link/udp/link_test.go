@@ -132,7 +132,7 @@ func TestFewBusyRoutesGetSocketsOfTheirOwn(t *testing.T) {
 		a, b, _ := pair(t, ip, ip)
 		for i := range maxDialled + 1 {
 			r := connect(t, a, 1)
-			for range dialAfter {
+			for range sendsPerCount {
 				require.Len(t, a.dialled, i)
 				r.Send(staged(28, 28))
 				receive(t, b, 1)
@@ -141,6 +141,36 @@ func TestFewBusyRoutesGetSocketsOfTheirOwn(t *testing.T) {
 			carry(t, a, b, r)
 		}
 		require.Len(t, a.dialled, maxDialled)
+	}
+}
+
+func TestSocketsMoveToTheBusiestRoutes(t *testing.T) {
+	a, b, _ := pair(t, "127.0.0.1", "127.0.0.2")
+	routes := make([]*Route, maxDialled+2)
+	for i := range routes {
+		routes[i] = connect(t, a, 1).(*Route)
+	}
+	sendOn := func(routes []*Route) {
+		for range 4 * dialMargin {
+			for _, r := range routes {
+				for range sendsPerCount {
+					r.Send(staged(28, 28))
+				}
+				receive(t, b, sendsPerCount)
+			}
+		}
+	}
+	sendOn(routes)
+	require.False(t, routes[maxDialled].dialled(), "even traffic moves no socket")
+	last := routes[maxDialled:]
+	for range 4 {
+		sendOn(last)
+	}
+	require.True(t, last[0].dialled() && last[1].dialled())
+	require.Len(t, a.dialled, maxDialled)
+	for _, r := range routes {
+		a.stats, b.stats = link.Stats{}, link.Stats{}
+		carry(t, a, b, r)
 	}
 }
 
@@ -155,7 +185,7 @@ func TestRefusedSegmentationLosesNothing(t *testing.T) {
 func TestAPlainBatchLeavesAsSeparateDatagrams(t *testing.T) {
 	_, b, r := pair(t, "127.0.0.1", "127.0.0.2")
 	frame := r.Limits().Frame
-	for i := range 2 * dialAfter {
+	for i := range 2 * sendsPerCount {
 		batch := staged(3*frame, frame)
 		batch.Plain = i%2 == 1
 		require.True(t, r.Send(batch))

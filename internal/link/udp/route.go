@@ -6,19 +6,22 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/slots"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
 // Route implements link.Route. It is all that the link keeps for a peer.
 type Route struct {
-	link      *Link
-	to        target
-	name      socketName
-	frame     int32
-	window    uint32
-	sends     uint8 // up to dialAfter
-	segments  bool  // until the path refuses UDP_SEGMENT
-	segmented bool  // its own socket cuts every datagram into full frames, with no control message
+	link       *Link
+	to         target
+	name       socketName
+	frame      int32
+	window     uint32
+	slot       *slots.User // nil until its sends are first counted
+	sends      uint8
+	undialable bool
+	segments   bool // until the path refuses UDP_SEGMENT
+	segmented  bool // its own socket cuts every datagram into full frames, with no control message
 }
 
 // Remote returns the address of the peer's socket.
@@ -40,11 +43,9 @@ func (r *Route) Limits() link.Limits {
 // Send implements link.Route.
 func (r *Route) Send(batch *proto.Batch) bool {
 	l, frames := r.link, batch.Frames()
-	if r.sends < dialAfter {
-		r.sends++
-		if r.sends == dialAfter {
-			r.dial()
-		}
+	r.sends++
+	if r.sends%sendsPerCount == 0 {
+		r.countSends()
 	}
 	sent, errno := r.transmit(batch, frames)
 	switch {
