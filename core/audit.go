@@ -21,9 +21,11 @@ func Audit(engines map[int]*Engine) (leaks []string) {
 			if p.rndv != nil {
 				p.rndv.Audit(count)
 			}
+			count(p.keptPayloads, "payloads from")
+			count(p.debt, "bytes of credit owed to")
 			missing := e.limits.credit - p.credit
 			if other := engines[p.rank]; other != nil && other.peers.Get(rank) != nil {
-				missing -= other.peers.Get(rank).pendingCredit
+				missing += other.peers.Get(rank).lent() - other.peers.Get(rank).pendingCredit
 			}
 			count(missing, "bytes of credit lost at")
 		}

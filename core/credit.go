@@ -5,9 +5,10 @@ import (
 	"github.com/xmpi-go/xmpi/proto"
 )
 
-// Each peer may fill an equal share of the memory for unexpected messages. It spends credit on
-// every eager message, gets it back once the message is received, and uses rendezvous while it has
-// none. An RTS needs no credit, so running out cannot deadlock a program that MPI allows.
+// Each peer may fill an equal share of the memory for unexpected messages, and in a large job a loan
+// on top. It spends credit on every eager message, gets it back once the message is received, and uses
+// rendezvous while it has none. An RTS needs no credit, so running out cannot deadlock a program that
+// MPI allows.
 
 // messageOverhead is what an unexpected message takes, besides its payload, more than an RTS.
 const messageOverhead = 64
@@ -22,15 +23,25 @@ func creditCost(flags proto.RecordFlags, size int) int {
 }
 
 // returnCredit notes that an eager message of some cost takes no memory any more. The sender hears of
-// it in sums of a quarter of its share.
+// it in sums.
 func (p *peer) returnCredit(cost int) {
 	p.pendingCredit += cost
-	if p.pendingCredit > p.engine.limits.credit>>2 {
+	if p.pendingCredit > p.returnAbove {
 		p.sendCredit()
 	}
 }
 
 func (p *peer) sendCredit() {
+	if b := p.borrower; b != nil && b.slot.Holds() {
+		p.engine.loans.Count(&b.slot, p.pendingCredit)
+	}
 	p.wire.Control(proto.RecordCredit, 0, 0, uint64(p.pendingCredit), 0)
 	p.pendingCredit = 0
+}
+
+func (p *peer) receiveCredit(credit int) {
+	p.credit += credit
+	if p.debt > 0 {
+		p.repay()
+	}
 }

@@ -99,6 +99,7 @@ func (p *peer) failEager(f *Failure) {
 		r := in.request
 		if in.message != nil {
 			r = in.message.body.claimant
+			p.freePayload(in.message.body)
 		}
 		if r != nil {
 			e.requests.finish(r, f)

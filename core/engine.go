@@ -8,6 +8,7 @@ import (
 	"github.com/xmpi-go/xmpi/core/internal/rndv"
 	"github.com/xmpi-go/xmpi/core/internal/transport"
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/slots"
 	"github.com/xmpi-go/xmpi/internal/mpi/datatype"
 	"github.com/xmpi-go/xmpi/internal/pool"
 )
@@ -50,6 +51,7 @@ type Engine struct {
 	handlers handlers
 	failures failures
 	eager    eagerPools
+	loans    slots.Set
 	bytes    pool.Bytes
 	servers  int // holders of KeepProgress
 
@@ -62,6 +64,7 @@ func New(config Config) (*Engine, error) {
 	e := &Engine{id: config.Identity, dialer: config.Dialer, limits: newLimits(o, config.Size)}
 	e.requests = requests{loop: &e.loop, tracer: &e.tracer}
 	e.matcher.engine = e
+	e.loans = slots.Set{Size: maxLoans, Margin: e.limits.loan}
 	e.handlers.init(e)
 	e.handlers.byContext[controlContext] = e.hearOfFailure
 

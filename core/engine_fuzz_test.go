@@ -73,6 +73,7 @@ func seedScripts(f *testing.F) {
 		f.Add(scriptOf(way, func(p *proto.Packer) {
 			proto.CTS{Length: 100}.Put(p.Control(proto.RecordCTS, 0, first, 10, proto.CTSSize))
 			proto.CTS{Length: 3000}.Put(p.Control(proto.RecordCTS, proto.Last, first, 110, proto.CTSSize))
+			p.Control(proto.RecordLoan, 0, proto.LoanRecall, 1<<40, 0)
 			p.Control(proto.RecordCredit, 0, 0, 100, 0)
 			p.Control(proto.RecordCancelled, 0, first, 0, 0)
 		}))

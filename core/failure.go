@@ -104,6 +104,7 @@ func (e *Engine) Fail(rank int, reason string) {
 		}
 		p.failEager(f)
 		p.early = nil
+		p.writeOffLoan()
 	}
 	e.matcher.failPosted(func(r *Request) error {
 		if source := r.node.Key().Source(); source == rank || source == Any && r.Among != nil && r.Among.Has(rank) {

@@ -73,6 +73,7 @@ func (s *matcher) keep(a *arrival) *Message {
 		m.body.header = bytes.Clone(a.header)
 	}
 	if eager {
+		a.peer.keptPayloads++
 		m.body.data = bytes.Get(a.size)
 		m.body.arriving = copy(m.body.data, a.data) < a.size
 		if m.body.arriving {
@@ -124,7 +125,7 @@ func (s *matcher) deliver(m *Message, r *Request) {
 	}
 	a := s.arrivalOf(m)
 	a.accept(r)
-	s.free(m)
+	s.free(m, a.peer)
 }
 
 // discard drops a message that is in no queue. If its sender waits for a match, the flags tell it
@@ -144,19 +145,28 @@ func (s *matcher) discard(m *Message, why proto.RecordFlags) {
 	if m.awaited() {
 		p.wire.Control(proto.RecordCancelled, why, m.seq, 0, 0)
 	}
-	s.free(m)
+	s.free(m, p)
 }
 
-func (s *matcher) free(m *Message) {
+func (s *matcher) free(m *Message, from *peer) {
 	if s.cancellable != nil && m.awaited() {
 		delete(s.cancellable, m.id())
 	}
 	if m.body != nil {
 		s.engine.bytes.Put(m.body.header)
-		s.engine.bytes.Put(m.body.data)
+		from.freePayload(m.body)
 		s.bodies.Put(m.body)
 	}
 	s.messages.Put(m)
+}
+
+func (p *peer) freePayload(b *body) {
+	if b.data != nil {
+		p.engine.bytes.Put(b.data)
+		b.data = nil
+		p.keptPayloads--
+		p.writeOffLoan()
+	}
 }
 
 // failPosted ends the unmatched receives for which why returns an error.

@@ -47,8 +47,10 @@ func (p *peer) apply(r *proto.Record) bool {
 		}
 		return p.rendezvous().Apply(r)
 	case proto.RecordCredit:
-		p.credit += int(r.Value)
+		p.receiveCredit(int(r.Value))
 		return true
+	case proto.RecordLoan:
+		return p.receiveLoan(r)
 	case proto.RecordCancel:
 		if r.Seq.Since(p.expected) >= 0 {
 			return p.keepEarly(r)

@@ -17,13 +17,17 @@ type peer struct {
 	// Sending.
 	eagerUpTo int
 	credit    int
+	debt      int // of a recalled loan; while there is any, credit is zero
 	nextSeq   proto.Seq
 
 	// Receiving.
 	expected      proto.Seq
 	early         map[proto.Seq][]proto.Record // of messages from expected on
 	arriving      pool.Table[proto.Seq, eagerReceive]
-	pendingCredit int // not yet returned
+	pendingCredit int       // not yet returned
+	returnAbove   int       // the most that is
+	keptPayloads  int       // eager messages that wait for a receive
+	borrower      *borrower // nil until it asks for a loan
 }
 
 // connect opens the lanes to a rank, which otherwise happens on first use.
@@ -51,7 +55,8 @@ func newPeer(e *Engine, rank int) (*peer, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &peer{engine: e, rank: rank, wire: wire, nextSeq: proto.FirstSeq, expected: proto.FirstSeq, credit: e.limits.credit}
+	p := &peer{engine: e, rank: rank, wire: wire, nextSeq: proto.FirstSeq, expected: proto.FirstSeq}
+	p.credit, p.returnAbove = e.limits.credit, e.limits.returnAbove()
 	p.eagerUpTo = e.limits.eagerFor(wire, e.rndv.Thresholds(wire).TCPFrom)
 	e.peers.Set(rank, p)
 	return p, nil

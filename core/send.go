@@ -92,6 +92,9 @@ func (p *peer) send(r *Request, envelope *proto.Envelope, header []byte) {
 		p.credit -= cost
 		p.sendEager(r, envelope, header)
 	default:
+		if !eager && size <= p.eagerUpTo && envelope.Flags&proto.Synchronous == 0 {
+			p.askForLoan(cost)
+		}
 		r.await(p.rank, envelope, p.rendezvous().Start(*envelope, header, &r.buffer, r))
 	}
 	p.wire.Push()

@@ -21,7 +21,7 @@ type Overrides struct {
 	Bulk       int // smallest backlog that takes a rail's bulk lane
 	Quantum    int // bytes in one CTS
 	Depth      int // CTSs that one peer may have outstanding
-	Unexpected int // memory for the payloads of unexpected messages, from all peers together
+	Unexpected int // memory for the payloads of unexpected messages that the peers share out; a large job lends half as much again
 }
 
 // None is the override for a threshold of zero, or for a protocol that is never used.
@@ -66,16 +66,21 @@ const (
 type limits struct {
 	short         int
 	credit        int // each peer's share
+	loan          int // what a busy one may get on top; zero in a small job
 	eagerOverride int
 }
 
 func newLimits(o Overrides, ranks int) limits {
-	return limits{
-		short:         threshold.AtMost(o.Short, threshold.Never),
-		credit:        threshold.AtMost(o.Unexpected, defaultUnexpected) / ranks,
-		eagerOverride: o.Eager,
+	unexpected := threshold.AtMost(o.Unexpected, defaultUnexpected)
+	l := limits{short: threshold.AtMost(o.Short, threshold.Never), credit: unexpected / ranks, eagerOverride: o.Eager}
+	if ranks > loanFraction {
+		l.loan = unexpected / loanFraction
 	}
+	return l
 }
+
+// returnAbove is the most credit that a rank keeps back from a peer with no loan.
+func (l *limits) returnAbove() int { return l.credit / 4 }
 
 // eagerFor returns the longest eager message to a peer.
 func (l *limits) eagerFor(wire *transport.Peer, tcpFrom int) int {

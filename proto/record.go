@@ -47,6 +47,18 @@ const (
 	RecordDial
 	// RecordStreamCTS is a RecordCTS that is to be answered on a stream; the payload is a StreamCTS.
 	RecordStreamCTS
+	// RecordLoan is a step, named by Seq, in the lending of further credit. A RecordCredit grants the loan.
+	RecordLoan
+)
+
+// The steps of a RecordLoan.
+const (
+	// LoanAsk says that a message goes by rendezvous for want of Value bytes of credit.
+	LoanAsk Seq = iota + 1
+	// LoanRecall asks for Value bytes of credit back.
+	LoanRecall
+	// LoanRepaid says that the sender has given up all that was recalled.
+	LoanRepaid
 )
 
 // RecordFlags modify a record.
@@ -84,7 +96,7 @@ const (
 
 var recordSizes = func() (sizes [256]uint8) {
 	sizes[RecordMessage], sizes[recordNext], sizes[RecordFirst], sizes[RecordRTS] = MessageSize, nextSize, FirstSize, FirstSize
-	for kind := RecordMiddle; kind <= RecordStreamCTS; kind++ {
+	for kind := RecordMiddle; kind <= RecordLoan; kind++ {
 		sizes[kind] = ControlSize
 	}
 	return sizes

@@ -67,6 +67,7 @@ func TestEveryKindOfFrame(t *testing.T) {
 	proto.CTS{Length: 77}.Put(p.Control(proto.RecordCTS, proto.Last, 5, 50, proto.CTSSize))
 	p.Control(proto.RecordData, 0, 6, 60, 1)[0] = 0xee
 	p.Control(proto.RecordFIN, 0, 7, 70, 0)
+	p.Control(proto.RecordLoan, 0, proto.LoanRecall, 80, 0)
 	controls := frame(proto.FrameData, p.Frames()...)
 
 	p.Reset(make([]byte, 500), 500, 0)
@@ -86,8 +87,8 @@ func TestEveryKindOfFrame(t *testing.T) {
 	}{
 		{messages, packet{"kind": "1", "record.kind": "1,2,3", "record.seq": "4294967295,0,1", "record.tag": "7,8,1",
 			"record.size": "1099511627776", "record.header": "48", "record.payload": "6869,50", "padding": "0000"}},
-		{controls, packet{"kind": "1", "record.kind": "5,6,7,8,9,10,11", "record.seq": "1,2,3,4,5,6,7",
-			"record.value": "10,20,30,40,50,60,70", "record.payload": "dd,ee", "record.wanted": "77"}},
+		{controls, packet{"kind": "1", "record.kind": "5,6,7,8,9,10,11,14", "record.seq": "1,2,3,4,5,6,7,2",
+			"record.value": "10,20,30,40,50,60,70,80", "record.payload": "dd,ee", "record.wanted": "77"}},
 		{streaming, packet{"kind": "1", "record.kind": "4,12,13", "record.seq": "1,2,4", "record.tag": "0", "record.size": "99", "record.speculated": "9",
 			"record.value": "0,5", "record.wanted": "99", "record.stream": "2", "record.ordinal": "3"}},
 		{frame(proto.FrameProbe, 0, 0), packet{"kind": "6"}},

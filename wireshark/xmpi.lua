@@ -10,8 +10,8 @@ local ACTIVE = 1
 local COMPARE_AND_SWAP = 9
 
 local frame_kinds = { "Data", "Ack", "Steer", "Request", "Reply", "Probe", "Fragment" }
-local record_kinds = { "Message", "Next", "First", "RTS", "Middle", "Credit", "Cancel", "Cancelled", "CTS", "Data", "FIN", "Dial", "StreamCTS" }
-local record_sizes = { 20, 8, 28, 28, 16, 16, 16, 16, 16, 16, 16, 16, 16 }
+local record_kinds = { "Message", "Next", "First", "RTS", "Middle", "Credit", "Cancel", "Cancelled", "CTS", "Data", "FIN", "Dial", "StreamCTS", "Loan" }
+local record_sizes = { 20, 8, 28, 28, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16 }
 local steer_steps = { [0] = "None", "Ask", "Probe", "Use" }
 local step_codes = { "Put", "Get", "Read", "Add", "And", "Or", "Xor", "Swap", "CompareAndSwap", "Lock" }
 
