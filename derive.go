@@ -56,7 +56,7 @@ func (c *Comm) Split(ctx context.Context, color, key int) (*Comm, error) {
 		return nil, err
 	}
 	pick := func(g *group.Group) *group.Group {
-		ranks := slices.DeleteFunc(g.JobRanks(), func(rank int) bool { return choices(rank).color != color })
+		ranks := g.Filter(func(rank int) bool { return choices(rank).color == color }).JobRanks()
 		slices.SortStableFunc(ranks, func(a, b int) int { return cmp.Compare(choices(a).key, choices(b).key) })
 		return group.Of(ranks)
 	}
@@ -153,8 +153,8 @@ func (s *Session) createFromGroup(ctx context.Context, bootstrap *coll.Comm) (*C
 }
 
 func (s *Session) bootstrapComm(members *group.Group, name string, numbers ...uint64) *coll.Comm {
-	for _, rank := range members.JobRanks() {
-		numbers = append(numbers, uint64(rank))
+	for _, run := range members.Runs() {
+		numbers = append(numbers, uint64(run.First), uint64(run.Stride), uint64(run.Count))
 	}
 	return s.collectives.NewComm(coll.Hash(name, append(numbers, uint64(members.Size()))...), members, nil)
 }

@@ -117,10 +117,10 @@ func (c *Comm) Revoked() bool {
 	return c.engine.Revoked(c.context)
 }
 
-// everyone returns the job ranks of both groups, in an order that all agree on.
-func (c *Comm) everyone() []int {
+// everyone returns the ranks of both groups, in an order that all agree on.
+func (c *Comm) everyone() *group.Group {
 	if c.IsInter() {
-		return c.bothGroups(c.comesFirst()).JobRanks()
+		return c.bothGroups(c.comesFirst())
 	}
-	return c.local.JobRanks()
+	return c.local
 }

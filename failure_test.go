@@ -15,7 +15,6 @@ import (
 	"github.com/xmpi-go/xmpi/internal/link/sim"
 	"github.com/xmpi-go/xmpi/internal/testing/simjob"
 	"github.com/xmpi-go/xmpi/internal/testing/simworld"
-	"github.com/xmpi-go/xmpi/proto"
 )
 
 // simulateDeaths is simulate with ranks that die, each at its time.
@@ -217,42 +216,116 @@ func TestSurvivorsAgree(t *testing.T) {
 	}
 }
 
-func TestErrRevokedComesOnlyWithTheRevocation(t *testing.T) {
-	simworld.Run(t, sim.Config{Ranks: 3}, func(c *xmpi.Comm, node *sim.Node) {
-		switch c.Rank() {
-		case 0: // rank 2 hears late
-			node.Network.Cut = func(from, to int, _ proto.Lane) bool {
-				return from == 0 && to == 2 && node.Now() < proto.Time(time.Millisecond)
-			}
-			require.NoError(t, c.Revoke())
-		case 2:
-			require.ErrorIs(t, xmpi.Send(background, c, []byte{1}, 1, 0, xmpi.Synchronous), xmpi.ErrRevoked)
-			require.True(t, c.Revoked())
+// Most ranks die around the time of a revocation, which leaves few of the usual paths.
+func TestRevokeReachesAllSurvivorsOrNone(t *testing.T) {
+	const ranks, start = 40, time.Millisecond
+	reached := 0
+	for seed := range uint64(60) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		order, deaths := random.Perm(ranks), map[int]time.Duration{}
+		for _, rank := range order[:random.IntN(ranks-2)] {
+			deaths[rank] = time.Duration(random.IntN(2))*start + time.Duration(random.IntN(50_000))
 		}
-	})
+		revoker, heard := order[random.IntN(ranks)], 0
+		simulateDeaths(t, sim.Faulty(seed, ranks), deaths, func(world *xmpi.Comm, node *sim.Node) {
+			c := must(world.Create(background, must(world.Group().Include(order...))))
+			node.Compute(start)
+			if node.Rank == revoker {
+				require.NoError(t, c.Revoke())
+			}
+			if _, err := c.Probe(within(node, time.Second), c.Rank(), 0); errors.Is(err, xmpi.ErrRevoked) {
+				if _, dies := deaths[node.Rank]; !dies {
+					heard++
+				}
+			}
+		})
+		if _, dies := deaths[revoker]; !dies || heard > 0 {
+			require.Equal(t, ranks-len(deaths), heard, "seed %d", seed)
+			reached++
+		}
+	}
+	require.Greater(t, reached, 30)
+}
+
+func TestRevokeOutlivesAllThatWereToldFirst(t *testing.T) {
+	const ranks = 12
+	for last := 4; last < ranks; last++ {
+		deaths := map[int]time.Duration{}
+		for rank := 1; rank <= last; rank++ {
+			deaths[rank] = 0
+		}
+		simulateDeaths(t, sim.Faulty(uint64(last), ranks), deaths, func(c *xmpi.Comm, _ *sim.Node) {
+			if c.Rank() == 0 {
+				require.NoError(t, c.Revoke())
+			}
+			_, err := c.Probe(background, c.Rank(), 0)
+			require.ErrorIs(t, err, xmpi.ErrRevoked)
+		})
+	}
+}
+
+func TestRevokeGoesAroundAStoppedRank(t *testing.T) {
+	const ranks = 22
+	for stopped := 1; stopped < ranks; stopped++ {
+		simworld.Run(t, sim.Config{Ranks: ranks}, func(c *xmpi.Comm, node *sim.Node) {
+			switch c.Rank() {
+			case 0:
+				require.NoError(t, c.Revoke())
+			case stopped:
+				node.Compute(time.Second)
+			}
+			_, err := c.Probe(within(node, time.Millisecond), 0, 0)
+			require.ErrorIs(t, err, xmpi.ErrRevoked)
+		})
+	}
+}
+
+// hearOfRevocation is one rank's part alone, so that a test can choose when each hears.
+func hearOfRevocation(rank simjob.Rank) {
+	const worldContext = 2
+	rank.Engine.Lock()
+	defer rank.Engine.Unlock()
+	rank.Engine.Revoke(worldContext)
+}
+
+func TestErrRevokedComesOnlyWithTheRevocation(t *testing.T) {
+	require.NoError(t, simjob.Run(sim.New(sim.Config{Ranks: 2}), core.Overrides{}, func(rank simjob.Rank) {
+		world := simworld.New(rank, nil)
+		if world.Rank() == 0 {
+			hearOfRevocation(rank)
+			return
+		}
+		send := must(xmpi.Isend(world, []byte{1}, 0, 0, xmpi.Synchronous))
+		_, err := send.Wait(within(rank.Node, time.Millisecond))
+		require.ErrorIs(t, err, context.DeadlineExceeded)
+		hearOfRevocation(rank)
+		_, err = send.Wait(background)
+		require.ErrorIs(t, err, xmpi.ErrRevoked)
+	}))
 }
 
 // Rank 0 hears of the revocation with its block for rank 2 unmatched. Rank 2 hears much later.
 func TestARevokedCollectiveIsNotTakenForAnAbandonedOne(t *testing.T) {
-	network := sim.New(sim.Config{Ranks: 3})
-	network.Cut = func(from, to int, _ proto.Lane) bool { return from == 1 && to == 2 }
-	network.After(5*time.Millisecond, func() { network.Cut = nil })
-	require.NoError(t, simjob.Run(network, core.Overrides{Eager: core.None}, func(rank simjob.Rank) {
-		world := simworld.New(rank, nil)
-		switch world.Rank() {
-		case 2:
-			_, err := world.Probe(within(rank.Node, time.Millisecond), 0, 0)
+	require.NoError(t, simjob.Run(sim.New(sim.Config{Ranks: 3}), core.Overrides{Eager: core.None}, func(rank simjob.Rank) {
+		world, block := simworld.New(rank, nil), []int{0}
+		pause := func(d time.Duration) {
+			_, err := world.Probe(within(rank.Node, d), 0, 0)
 			require.ErrorIs(t, err, context.DeadlineExceeded)
-		case 1:
-			rank.Node.Compute(100 * time.Microsecond)
-			require.NoError(t, world.Revoke())
 		}
-		block := []int{0}
-		if err := xmpi.Scatter(background, world, []int{5, 6, 7}, block, 0); world.Rank() == 2 {
+		switch world.Rank() {
+		case 0:
+			scatter := must(world.Iscatter(xmpi.Slice([]int{5, 6, 7}), xmpi.Slice(block), 0))
+			pause(100 * time.Microsecond)
+			hearOfRevocation(rank)
+			_, err := scatter.Wait(background)
+			assert.ErrorIs(t, err, xmpi.ErrRevoked)
+		case 1:
+			hearOfRevocation(rank)
+		case 2:
+			pause(time.Millisecond)
+			_, err := must(world.Iscatter(xmpi.Buffer{}, xmpi.Slice(block), 0)).Wait(background)
 			assert.NoError(t, err)
 			assert.Equal(t, []int{7}, block)
-		} else {
-			assert.ErrorIs(t, err, xmpi.ErrRevoked)
 		}
 	}))
 }

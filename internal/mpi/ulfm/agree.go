@@ -3,6 +3,8 @@ package ulfm
 import (
 	"maps"
 	"slices"
+
+	"github.com/xmpi-go/xmpi/internal/mpi/group"
 )
 
 // Each member votes to the coordinator, the first member that it does not know to have failed. The
@@ -34,7 +36,10 @@ func (b *Ballot) words(id uint64) []int64 {
 	if b.decided {
 		words[4] = 1
 	}
-	return appendRanks(words, b.Failed)
+	for _, rank := range b.Failed {
+		words = append(words, int64(rank))
+	}
+	return words
 }
 
 func parseBallot(words []int64) *Ballot {
@@ -51,9 +56,10 @@ type Agreement struct {
 	id      uint64
 	votes   map[int]*Ballot // that are not answered yet; some may come before Agree
 
-	members     []int   // nil before Agree
-	ballot      *Ballot // this rank's vote, and later the decision
-	coordinator int     // whom it last voted to
+	members     *group.Group // nil before Agree
+	heard       int          // at the coordinator, so many of the first members have voted or failed
+	ballot      *Ballot      // this rank's vote, and later the decision
+	coordinator int          // whom it last voted to
 	done        func(*Ballot)
 
 	previous, next *Agreement
@@ -71,7 +77,7 @@ func (s *Service) agreement(id uint64) *Agreement {
 //
 // previous is the members' agreement before, or nil. A rank votes only when it has that one's
 // decision. So once this one is decided, nobody can ask about that one again, and it is forgotten.
-func (s *Service) Agree(id uint64, previous *Agreement, members []int, vote Ballot, done func(decision *Ballot)) *Agreement {
+func (s *Service) Agree(id uint64, previous *Agreement, members *group.Group, vote Ballot, done func(decision *Ballot)) *Agreement {
 	a := s.agreement(id)
 	a.members, a.ballot, a.done, a.previous = members, &vote, done, previous
 	if previous != nil {
@@ -103,14 +109,15 @@ func (a *Agreement) advance() {
 		return
 	}
 	e := a.service.engine
-	alive := func(rank int) bool { return e.Failure(rank) == nil }
-	if first := a.members[slices.IndexFunc(a.members, alive)]; first != a.coordinator {
+	if first := a.members.JobRank(a.service.nextAlive(a.members, -1)); first != a.coordinator {
 		a.coordinator = first
 		a.send(first, kindVote)
 	}
 	if a.coordinator == e.Rank() && !a.ballot.decided {
-		if slices.ContainsFunc(a.members, func(rank int) bool { return alive(rank) && a.votes[rank] == nil }) {
-			return
+		for ; a.heard < a.members.Size(); a.heard++ {
+			if rank := a.members.JobRank(a.heard); e.Failure(rank) == nil && a.votes[rank] == nil {
+				return
+			}
 		}
 		a.decide(a.count())
 	}
@@ -127,7 +134,7 @@ func (a *Agreement) count() *Ballot {
 	e := a.service.engine
 	decision := &Ballot{Flags: [2]uint32{1<<32 - 1, 1<<32 - 1}, Unacknowledged: -1, decided: true}
 	var votes []*Ballot
-	for _, rank := range a.members {
+	for rank := range a.members.All() {
 		if e.Failure(rank) != nil {
 			decision.Failed = append(decision.Failed, rank)
 		} else {

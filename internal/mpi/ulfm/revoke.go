@@ -1,39 +1,112 @@
 package ulfm
 
-// Revoke revokes a context on every one of its members that lives.
-//
-// This rank tells them all. Should it die halfway, each that has heard tells them all again. So the
-// news costs one message a member unless its sender fails.
-func (s *Service) Revoke(context uint64, members []int) {
-	if !s.engine.Revoked(context) {
-		s.broadcast(appendRanks([]int64{int64(context)}, members))
-		s.engine.Revoke(context)
-	}
+import (
+	"slices"
+
+	"github.com/xmpi-go/xmpi/internal/mpi/group"
+)
+
+// A revocation floods a fixed graph of the members. Member i tells 4i+1 to 4i+4, modulo their number:
+// from any member that is a tree of logarithmic depth, and it has other paths around one that is stopped.
+// Each also tells the next member that lives, and another if that one fails. So whoever dies, and whenever,
+// the news goes round the ring of the survivors if one of them has it.
+const fanout = 4
+
+// revocation is one that this rank has passed on.
+type revocation struct {
+	context uint64
+	members *group.Group
+	next    int // the member after this rank that is known to have been told
 }
 
-func (s *Service) broadcast(revocation []int64) {
-	for _, rank := range revocation[1:] {
-		if int(rank) != s.engine.Rank() {
-			s.send(int(rank), kindRevoke, revocation)
+// Revoke revokes a context on every one of its members that lives. They are in one order everywhere.
+func (s *Service) Revoke(context uint64, members *group.Group) {
+	s.spread(context, members, s.engine.Rank())
+}
+
+// spread acts on a revocation that a rank, maybe this one, has already.
+func (s *Service) spread(context uint64, members *group.Group, from int) {
+	e := s.engine
+	if e.Revoked(context) {
+		return
+	}
+	r, me := &revocation{context: context, members: members}, members.Member(e.Rank())
+	r.next = s.nextAlive(members, me)
+	targets := []int{members.JobRank(r.next)}
+	for i := 1; i <= fanout; i++ {
+		targets = append(targets, members.JobRank((fanout*me+i)%members.Size()))
+	}
+	slices.Sort(targets)
+	words := r.words()
+	for _, rank := range slices.Compact(targets) {
+		if rank != from && rank != e.Rank() {
+			s.send(rank, kindRevoke, words)
+		}
+	}
+	s.revocations = append(s.revocations, r)
+	e.Revoke(context)
+}
+
+// nextAlive returns the first member after another that is not known to have failed. This rank is one.
+func (s *Service) nextAlive(members *group.Group, member int) int {
+	for {
+		member = (member + 1) % members.Size()
+		if s.engine.Failure(members.JobRank(member)) == nil {
+			return member
 		}
 	}
 }
 
-func (s *Service) revoked(from int, revocation []int64) {
-	context := uint64(revocation[0])
-	if s.engine.Revoked(context) || !s.areRanks(revocation[1:]) {
-		return
-	}
-	s.engine.Revoke(context)
-	s.received[from] = append(s.received[from], revocation)
-	if s.engine.Failure(from) != nil {
-		s.rebroadcast(from)
+// closeRings passes on the revocations that a failed rank may not have.
+func (s *Service) closeRings(failed int) {
+	for _, r := range s.revocations {
+		if r.members.JobRank(r.next) != failed {
+			continue
+		}
+		r.next = s.nextAlive(r.members, r.next)
+		if rank := r.members.JobRank(r.next); rank != s.engine.Rank() {
+			s.send(rank, kindRevoke, r.words())
+		}
 	}
 }
 
-func (s *Service) rebroadcast(failed int) {
-	for _, revocation := range s.received[failed] {
-		s.broadcast(revocation)
+// runWords is the length of a group.Run. The context and the members' runs make a message, since its
+// receiver may not have made the communicator yet.
+const runWords = 3
+
+func (r *revocation) words() []int64 {
+	words := []int64{int64(r.context)}
+	for _, run := range r.members.Runs() {
+		words = append(words, int64(run.First), int64(run.Stride), int64(run.Count))
 	}
-	delete(s.received, failed)
+	return words
+}
+
+func (s *Service) revoked(from int, words []int64) {
+	context := uint64(words[0])
+	if s.engine.Revoked(context) {
+		return
+	}
+	if members := parseMembers(words[1:], s.engine.Size()); members != nil && members.Has(s.engine.Rank()) {
+		s.spread(context, members, from)
+	}
+}
+
+// parseMembers returns nil unless the words are runs of a job's ranks.
+func parseMembers(words []int64, jobSize int) *group.Group {
+	if len(words)%runWords != 0 {
+		return nil
+	}
+	within := func(n int) bool { return 0 <= n && n < jobSize }
+	var runs []group.Run
+	size := 0
+	for w := range slices.Chunk(words, runWords) {
+		r := group.Run{First: int(w[0]), Stride: int(w[1]), Count: int(w[2])}
+		size += r.Count
+		if !within(r.First) || !within(r.Count-1) || !within(size-1) || r.Stride < -jobSize || r.Stride > jobSize || !within(r.First+(r.Count-1)*r.Stride) {
+			return nil
+		}
+		runs = append(runs, r)
+	}
+	return group.Collect(group.Expand(runs))
 }

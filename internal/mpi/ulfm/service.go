@@ -22,20 +22,19 @@ const (
 // Service runs the protocols for all of an engine's communicators. It answers other ranks whatever
 // the application is doing.
 type Service struct {
-	engine *core.Engine
-	// received holds, by sender, the revocations that it may not have finished broadcasting.
-	received   map[int][][]int64
-	agreements map[uint64]*Agreement
+	engine      *core.Engine
+	revocations []*revocation
+	agreements  map[uint64]*Agreement
 }
 
 // New starts the service. The caller does not hold the lock.
 func New(engine *core.Engine) *Service {
-	s := &Service{engine: engine, received: map[int][][]int64{}, agreements: map[uint64]*Agreement{}}
+	s := &Service{engine: engine, agreements: map[uint64]*Agreement{}}
 	engine.Lock()
 	defer engine.Unlock()
 	engine.Handle(serviceContext, s.receive)
 	engine.OnFailure(func(f *core.Failure) {
-		s.rebroadcast(f.Rank)
+		s.closeRings(f.Rank)
 		s.reconsider()
 	})
 	return s
@@ -48,7 +47,7 @@ func (s *Service) send(to int, kind byte, words []int64) {
 
 func (s *Service) receive(m *core.Active) {
 	// No message names a rank more than once.
-	if len(m.Header) != 1 || m.Size < 8 || m.Size > 8*(s.engine.Size()+ballotWords) {
+	if len(m.Header) != 1 || m.Size < 8 || m.Size > 8*(runWords*s.engine.Size()+ballotWords) {
 		return
 	}
 	in := &incoming{service: s, from: m.Source, kind: m.Header[0], words: make([]int64, m.Size/8)}
@@ -81,11 +80,4 @@ func (s *Service) areRanks(words []int64) bool {
 		}
 	}
 	return true
-}
-
-func appendRanks(words []int64, ranks []int) []int64 {
-	for _, rank := range ranks {
-		words = append(words, int64(rank))
-	}
-	return words
 }

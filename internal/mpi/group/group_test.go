@@ -1,0 +1,62 @@
+package group
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+)
+
+const jobSize = 1000
+
+// drawRanks returns distinct ranks in a few runs, or many.
+func drawRanks(t *rapid.T) []int {
+	ranks := []int{}
+	for range rapid.IntRange(0, 6).Draw(t, "runs") {
+		rank, stride := rapid.IntRange(0, jobSize-1).Draw(t, "first"), rapid.SampledFrom([]int{1, 1, 2, -1, -3, 100}).Draw(t, "stride")
+		for left := rapid.SampledFrom([]int{1, 2, 5, 300}).Draw(t, "count"); left > 0 && rank >= 0 && rank < jobSize; left, rank = left-1, rank+stride {
+			if !slices.Contains(ranks, rank) {
+				ranks = append(ranks, rank)
+			}
+		}
+	}
+	return ranks
+}
+
+func TestGroupsAgreeWithSlices(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		a, b := drawRanks(t), drawRanks(t)
+		g, other := Of(a), Of(b)
+		require.Equal(t, a, g.JobRanks())
+		require.True(t, g.Equal(Collect(Expand(g.Runs()))))
+		require.Equal(t, slices.Equal(a, b), g.Equal(other))
+		for rank := range jobSize {
+			want := slices.Index(a, rank)
+			if want < 0 {
+				want = Undefined
+			}
+			require.Equal(t, want, g.Member(rank))
+		}
+		without := func(ranks, unwanted []int) []int {
+			return slices.DeleteFunc(slices.Clone(ranks), func(rank int) bool { return slices.Contains(unwanted, rank) })
+		}
+		require.Equal(t, without(a, b), g.Difference(other).JobRanks())
+		require.Equal(t, without(a, without(a, b)), g.Intersection(other).JobRanks())
+		require.Equal(t, append(a, without(b, a)...), g.Union(other).JobRanks())
+	})
+}
+
+func TestRegularGroupsKeepNoTable(t *testing.T) {
+	world := First(10_000)
+	for _, keep := range []func(int) bool{
+		func(rank int) bool { return rank/128 == 7 },
+		func(rank int) bool { return rank%128 == 7 },
+		func(rank int) bool { return rank/128 != 7 && rank != 1 && rank != 9000 },
+	} {
+		require.Nil(t, world.Filter(keep).members)
+	}
+	for n := range 3 {
+		require.True(t, First(n).Equal(Of(First(n).JobRanks())))
+	}
+}
