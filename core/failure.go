@@ -142,8 +142,12 @@ func (e *Engine) hearOfFailure(m *Active) {
 // Stall is a lane on which nothing that was sent has been acknowledged for some time.
 type Stall = transport.Stall
 
-// Stalls returns the lanes that have been stalled for at least so long. One that has failed over is not.
-func (e *Engine) Stalls(atLeast time.Duration) []Stall { return e.transport.Stalls(atLeast) }
+// Stalls reads what has arrived, and returns the lanes that are still stalled, and have been for at least so
+// long. One that has failed over is not.
+func (e *Engine) Stalls(atLeast time.Duration) []Stall {
+	e.loop.CatchUp()
+	return e.transport.Stalls(atLeast)
+}
 
 // OnStall has notify called, under the lock, again and again while Stalls may have something to
 // return. Whoever watches for stalls can thus sleep until there is one.

@@ -23,9 +23,9 @@ func (x *Exchange) Sent(now Time) Time {
 }
 
 // Repeated notes that it has left again, and returns when to repeat it next.
-func (x *Exchange) Repeated(now Time) Time {
+func (x *Exchange) Repeated(now Time, b Backoff) Time {
 	x.timeout, x.repeated = min(2*x.timeout, maxTimeout), true
-	return now.Add(x.timeout)
+	return now.Add(x.timeout + b.extra(x.timeout))
 }
 
 // Waited returns how long the request has been outstanding.

@@ -157,4 +157,4 @@ func (s *Flow) appendAck(frame []byte, flags Flags, seq Seq) []byte {
 }
 
 // Deadline returns when AckDue or PingDue next becomes true.
-func (s *Flow) Deadline() Time { return min(s.ackAt, s.out.pingAt) }
+func (s *Flow) Deadline(b Backoff) Time { return min(s.ackAt, s.out.pingDeadline(b)) }

@@ -73,7 +73,7 @@ func (w *wire) transfer(frames int) {
 			clear(b.Heads)
 		}
 		for end, s := range w.ends {
-			if s.PingDue(w.now) {
+			if s.PingDue(w.now, 0) {
 				w.carry(1-end, s.AppendPing(nil, w.now))
 			}
 			if s.AckDue(w.now) {
@@ -86,7 +86,7 @@ func (w *wire) transfer(frames int) {
 		require.Equal(w.t, 1, times, "frame %d", number)
 	}
 	require.Zero(w.t, sender.InFlight())
-	require.Equal(w.t, Never, sender.Deadline())
+	require.Equal(w.t, Never, sender.Deadline(0))
 }
 
 func (w *wire) arrive() {
@@ -245,7 +245,7 @@ func TestOnlyLossMakesAFlowImpatient(t *testing.T) {
 	w := newWire(t, flawless)
 	waits := func() (ack, ping time.Duration) {
 		send(t, w.ends[0], w.ends[1], 1, w.now)
-		return w.ends[1].Deadline().Sub(w.now), w.ends[0].Deadline().Sub(w.now)
+		return w.ends[1].Deadline(0).Sub(w.now), w.ends[0].Deadline(0).Sub(w.now)
 	}
 	expectPatience := func(patient bool) {
 		ack, ping := waits()

@@ -26,16 +26,18 @@ type outgoing struct {
 	roundTrip  roundTrip
 	delays     *Delays
 
-	pingAt     Time // Never unless frames are in flight or lost
-	timeouts   int  // since a frame was last acknowledged
-	progressAt Time // when one was, or when the flow last became busy
-	advancedAt Time // the same, for the oldest frame
+	pingAt     Time          // Never unless frames are in flight or lost
+	timeout    time.Duration // that ends then
+	timeouts   int           // since a frame was last acknowledged
+	echoed     bool          // since the last of them
+	progressAt Time          // when a frame was, or when the flow last became busy
+	blockedAt  Time          // of the first echo that showed a loss since acked moved, or Never
 }
 
 func newOutgoing(capacity int, delays *Delays) outgoing {
 	return outgoing{
 		next: FirstSeq, acked: FirstSeq, highest: FirstSeq, requested: FirstSeq,
-		congestion: newCongestion(capacity), pingAt: Never, reordering: minReordering, delays: delays,
+		congestion: newCongestion(capacity), pingAt: Never, blockedAt: Never, reordering: minReordering, delays: delays,
 	}
 }
 
@@ -89,7 +91,7 @@ func (o *outgoing) push(b *TxBatch, urgent bool) {
 func (o *outgoing) sent(b *TxBatch, taken bool, now Time) {
 	b.sentAt = now
 	if b.first == o.acked {
-		o.progressAt, o.advancedAt = now, now
+		o.progressAt = now
 	}
 	if taken {
 		o.inFlight += b.frames
@@ -129,7 +131,7 @@ func (o *outgoing) acknowledge(ack Seq, bitmap []byte, now Time) {
 		o.highest = later(o.highest, b.first+Seq(bits.Len64(arrived)))
 	}
 	if ack.Since(o.acked) > 0 {
-		o.acked, o.advancedAt = ack, now
+		o.acked, o.blockedAt = ack, Never
 	}
 	if frames == 0 {
 		return

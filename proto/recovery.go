@@ -43,6 +43,10 @@ func (o *outgoing) echo(pinged, now Time) {
 	if o.lost > known { // less leeway might have found them sooner
 		o.reordering = max(o.reordering/2, minReordering)
 	}
+	if o.lost > 0 {
+		o.blockedAt = min(o.blockedAt, now)
+	}
+	o.echoed = true
 	o.armTimer(now)
 }
 
@@ -67,19 +71,34 @@ func (o *outgoing) armTimer(now Time) {
 	if o.highest == o.acked { // a receiver that has seen a gap does not delay
 		timeout = o.delays.ping(timeout, now)
 	}
-	o.pingAt = now.Add(min(timeout<<min(o.timeouts, 16), maxTimeout))
+	o.timeout = min(timeout<<min(o.timeouts, 16), maxTimeout)
+	o.pingAt = now.Add(o.timeout)
+}
+
+func (o *outgoing) pingDeadline(b Backoff) Time {
+	if !b.Active() || o.pingAt == Never {
+		return o.pingAt
+	}
+	return o.pingAt.Add(b.extra(o.timeout))
 }
 
 // PingDue reports whether acknowledgements are overdue, so that AppendPing's frame should be sent.
 // Each time it says so, it waits twice as long for the next.
-func (s *Flow) PingDue(now Time) bool {
-	if s.out.pingAt > now {
+func (s *Flow) PingDue(now Time, b Backoff) bool {
+	if s.out.pingDeadline(b) > now {
 		return false
 	}
 	s.out.timeouts++
+	s.out.echoed = false
 	s.out.armTimer(now)
 	return true
 }
+
+// Timeouts returns how often PingDue has said so since a frame was last acknowledged.
+func (s *Flow) Timeouts() int { return s.out.timeouts }
+
+// Unanswered reports whether the last such ping has brought neither an echo nor an acknowledgement.
+func (s *Flow) Unanswered() bool { return s.out.timeouts > 0 && !s.out.echoed }
 
 // Stalled returns how long frames have been waiting with none acknowledged.
 func (s *Flow) Stalled(now Time) time.Duration {
@@ -89,13 +108,9 @@ func (s *Flow) Stalled(now Time) time.Duration {
 	return now.Sub(s.out.progressAt)
 }
 
-// Blocked returns how long the oldest frame has been waiting, whatever has become of later ones.
-func (s *Flow) Blocked(now Time) time.Duration {
-	if s.Idle() {
-		return 0
-	}
-	return now.Sub(s.out.advancedAt)
-}
+// Blocked returns how long the oldest frame has been waiting since an echo showed a loss, whatever has become
+// of later ones. Delay alone never blocks a flow.
+func (s *Flow) Blocked(now Time) time.Duration { return now.Sub(min(s.out.blockedAt, now)) }
 
 // MustResend reports whether Resend has something to send.
 func (s *Flow) MustResend() bool {

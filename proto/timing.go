@@ -7,9 +7,28 @@ const (
 	initialRoundTrip = 200 * time.Microsecond
 	// timerSlack keeps a timeout clear of the jitter that a steady path hides from the estimate.
 	timerSlack = 20 * time.Microsecond
-	// maxTimeout bounds the backoff, and so the time to notice that a path works again.
+	// maxTimeout bounds a flow's own doubling, and so the time to notice that a path works again.
 	maxTimeout = 100 * time.Millisecond
 )
+
+// Backoff is how many of a rank's flows are Unanswered. Loss strikes flows one by one, and their pings are
+// answered within a round trip. Many unanswered at once mean ranks that wait for a core, and each ping would
+// make them wait longer. So for every few, all the rank's timeouts double.
+type Backoff int
+
+const (
+	flowsPerDoubling = 4
+	maxDoublings     = 8
+	maxBackedOff     = time.Second
+)
+
+// Active reports whether timeouts are any longer for it.
+func (b Backoff) Active() bool { return b >= flowsPerDoubling }
+
+// extra returns what it adds to a timeout.
+func (b Backoff) extra(timeout time.Duration) time.Duration {
+	return min(timeout<<min(b/flowsPerDoubling, maxDoublings), maxBackedOff) - timeout
+}
 
 // roundTrip estimates a path's round-trip time as RFC 6298 does.
 type roundTrip struct{ smoothed, variation, least time.Duration }

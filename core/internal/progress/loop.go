@@ -156,6 +156,19 @@ func (l *Loop) Poll() bool {
 	return worked
 }
 
+// maxCatchUp is for a rank whose input never ends. A few times as many polls empty any link.
+const maxCatchUp = 1024
+
+// CatchUp polls until nothing is left of what has arrived.
+func (l *Loop) CatchUp() {
+	l.ReadClock()
+	for range maxCatchUp {
+		if !l.Poll() {
+			return
+		}
+	}
+}
+
 // Progress is Poll for a caller who is probably spinning. It is the heart of MPI's Test.
 func (l *Loop) Progress() error {
 	if l.closed {

@@ -2,6 +2,7 @@ package progress
 
 import (
 	"context"
+	"regexp"
 	"runtime"
 	"testing"
 	"time"
@@ -250,4 +251,20 @@ func TestTimersFireOnceAndOnTime(t *testing.T) {
 	}
 	require.Equal(t, []proto.Time{4, 7}, fired)
 	require.Equal(t, proto.Never, j.timers.deadline)
+}
+
+func TestAmongTooManyRanksTheThreadWaitsForTheLockInsteadOfTicking(t *testing.T) {
+	j := new(jobs)
+	require.NoError(t, j.Init(j, Config{Oversubscribed: true}))
+	done := make(chan bool, 1)
+	j.Lock()
+	j.Start()
+	t.Cleanup(func() { _ = j.Close() })
+	require.Eventually(t, func() bool {
+		stacks := make([]byte, 1<<20)
+		return regexp.MustCompile(`Mutex\)\.Lock\(.*\n.*\n.*lockForThread`).Match(stacks[:runtime.Stack(stacks, true)])
+	}, 15*time.Second, 10*time.Millisecond)
+	j.queue = append(j.queue, func() { done <- true })
+	j.Unlock()
+	receive(t, done)
 }

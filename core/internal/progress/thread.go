@@ -94,24 +94,41 @@ func (l *Loop) runThread() {
 	defer close(t.stopped)
 	runtime.LockOSThread()
 	sleep.WakePromptly()
-	for !t.stop.Load() {
-		state, wakeAt := periodic, proto.Never
-		if l.mutex.TryLock() {
-			state, wakeAt = l.pollForApplication()
-			if state != periodic {
-				t.own.SetTimer(0)
-			}
-			t.postpone(l.now)
-			l.mutex.Unlock()
-		} else {
-			t.own.SetTimer(tick)
+	for l.lockForThread() {
+		state, wakeAt := l.pollForApplication()
+		if state != periodic {
+			t.own.SetTimer(0)
 		}
+		t.postpone(l.now)
+		l.mutex.Unlock()
 		if state == onDescriptors {
 			t.own.Sleep(wakeAt)
 		} else {
 			t.own.SleepUntilTimer()
 		}
 	}
+}
+
+// lockForThread takes the lock at a tick when it is free, and reports false if the thread is to stop.
+// Where ranks outnumber cores its holder may be waiting for one, and every tick of every rank would prolong
+// that. So the ticks then double, and beyond a slowTick the thread blocks.
+func (l *Loop) lockForThread() bool {
+	t := &l.thread
+	for retry := tick; !t.stop.Load(); {
+		if l.mutex.TryLock() {
+			return true
+		}
+		if retry > slowTick {
+			l.mutex.Lock()
+			return true
+		}
+		t.own.SetTimer(retry)
+		t.own.SleepUntilTimer()
+		if l.waiters.oversubscribed {
+			retry *= 2
+		}
+	}
+	return false
 }
 
 // pollForApplication does what the application has left undone, and decides how the thread sleeps.

@@ -78,7 +78,7 @@ func (p *Peer) NewExchange() *Exchange {
 		return nil
 	}
 	x := &Exchange{lane: l, frame: make([]byte, 0, min(p.smallFrame, proto.MaxRequestFrame))}
-	x.timer.Fire = x.repeat
+	x.timer.Fire = x.timedOut
 	return x
 }
 
@@ -109,6 +109,20 @@ func (x *Exchange) Send(frame []byte) {
 	}
 }
 
+// timedOut looks for the reply in the rank's input first.
+func (x *Exchange) timedOut() {
+	timeouts, seq := &x.lane.peer.transport.timeouts, x.timing.Seq
+	if !timeouts.behind {
+		x.repeat()
+		return
+	}
+	timeouts.whenCaughtUp(func() {
+		if x.outstanding && x.timing.Seq == seq {
+			x.repeat()
+		}
+	})
+}
+
 func (x *Exchange) repeat() {
 	l, p, t := x.lane, x.lane.peer, x.lane.peer.transport
 	if len(p.lanes) == 0 {
@@ -129,7 +143,7 @@ func (x *Exchange) repeat() {
 			via.sendUnnumbered(proto.FrameRequest, x.timing.Seq, x.frame)
 		}
 	}
-	t.loop.SetTimer(&x.timer, x.timing.Repeated(now))
+	t.loop.SetTimer(&x.timer, x.timing.Repeated(now, t.timeouts.backoff))
 }
 
 // Awaits reports whether a reply is the first to the outstanding request.

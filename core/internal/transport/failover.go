@@ -13,7 +13,8 @@ import (
 // another lane's link. The receiver's duplicate check then holds as before.
 //
 // A stalled lane pings through every link, and a ping is answered through the link that it came by.
-// The link that brings the answer works both ways, and the lane moves to it.
+// The link that brings the answer works both ways, and the lane moves to it. Links are read in no
+// order, so a ping or an echo that comes by another waits for what may have come by the lane's own.
 //
 // A link may also pass pings and lose data. Shorter frames or plain ones usually mend that. Where
 // they do not, the lane moves on whatever the pings say.
@@ -36,7 +37,8 @@ type failover struct {
 	triedAt    proto.Time // of the last ping through its own link, since it moved
 	heldUntil  proto.Time // the end of a holdDown
 	repairedAt proto.Time
-	repairs    uint8 // since the oldest frame became so
+	repaired   *lane // whose link was then probed
+	repairs    uint8 // of that link, since the oldest frame became so
 	forced     uint8 // moves that no echo has led, which go round the links
 }
 
@@ -59,33 +61,56 @@ func (l *lane) pingVia(via *lane) {
 	via.sendFrame(l.flow.AppendPing(t.scratch[:0], t.loop.Now()))
 }
 
+// receivePing answers one that came through replyVia's link.
+func (l *lane) receivePing(h *proto.Header) {
+	if l.replyVia == l {
+		l.echo(l, h)
+		return
+	}
+	via, ping := l.replyVia, *h
+	l.peer.transport.timeouts.whenCaughtUp(func() { l.echo(via, &ping) })
+}
+
+func (l *lane) echo(via *lane, ping *proto.Header) {
+	via.sendFrame(l.flow.AppendEcho(l.peer.transport.scratch[:0], ping))
+}
+
+// receiveEcho takes one that came through replyVia's link.
+func (l *lane) receiveEcho() {
+	via, timeouts := l.replyVia, &l.peer.transport.timeouts
+	timeouts.echoed()
+	if via == l.via {
+		l.echoed(via)
+		return
+	}
+	timeouts.whenCaughtUp(func() { l.echoed(via) })
+}
+
 // echoed notes that a ping was answered through via's link.
 func (l *lane) echoed(via *lane) {
 	f, now := &l.failover, l.peer.transport.loop.Now()
 	silent := f.pingedAt != 0 && now.Sub(f.pingedAt) >= failoverAfter/2 // and not just slower than via
-	if via == l.via || via == l && now >= f.heldUntil || silent {
+	switch {
+	case via == l.via:
+		f.pingedAt = 0
+		if l.flow.Blocked(now) >= failoverAfter && now.Sub(f.repairedAt) >= failoverAfter {
+			l.repair(now)
+		}
+	case via == l && now >= f.heldUntil || silent:
 		l.moveTo(via)
-	}
-	if via == l.via && l.flow.Blocked(now) >= failoverAfter && now.Sub(f.repairedAt) >= failoverAfter {
-		l.repair(now)
 	}
 }
 
-func (l *lane) moveTo(via *lane) {
-	if via != l.via {
-		l.via, l.failover.repairs, l.peer.degraded = via, 0, true
-	}
-	l.failover.pingedAt = 0
-}
+func (l *lane) moveTo(via *lane) { l.via, l.failover.pingedAt, l.peer.degraded = via, 0, true }
 
 // repair is for a link that passes pings, and not the lane's oldest frame. It counts answers and not
 // time, which a stopped peer lets pass.
 func (l *lane) repair(now proto.Time) {
 	f, lanes := &l.failover, l.peer.lanes
-	if l.flow.Blocked(now) < now.Sub(f.repairedAt) {
+	if f.repaired != l.via || l.flow.Blocked(now) < now.Sub(f.repairedAt) {
 		f.repairs = 0
 	}
-	f.repairedAt = now
+	f.repaired, f.repairedAt = l.via, now
 	if f.repairs < maxRepairs || len(lanes) == 1 {
 		f.repairs++
 		l.via.probeMTU()
@@ -95,7 +120,7 @@ func (l *lane) repair(now proto.Time) {
 	others := slices.DeleteFunc(slices.Clone(lanes), func(other *lane) bool { return other == l.via })
 	l.moveTo(others[int(f.forced)%len(others)])
 	f.forced++
-	f.heldUntil = now.Add(holdDown)
+	f.repairs, f.heldUntil = 0, now.Add(holdDown)
 }
 
 // recheckPaths tries for what the lanes have given up: their own links, their MTU and their offload. It

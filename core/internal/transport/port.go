@@ -126,10 +126,10 @@ func (port *port) receive(l *lane, h *proto.Header, body []byte) {
 		port.Records(l.peer.rank, body)
 	case proto.Ack:
 		if h.Flags&proto.FlagEcho != 0 {
-			l.echoed(l.replyVia)
+			l.receiveEcho()
 		}
 	case proto.Ping:
-		l.replyVia.sendFrame(l.flow.AppendEcho(t.scratch[:0], h))
+		l.receivePing(h)
 	case proto.Duplicate:
 		port.report.Duplicates++
 	case proto.Malformed:

@@ -131,7 +131,7 @@ func (t *Transport) Poll() (found bool) {
 			break
 		}
 	}
-	t.Corked = false
+	t.Corked, t.timeouts.behind = false, found
 	return found
 }
 

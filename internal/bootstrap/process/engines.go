@@ -73,7 +73,7 @@ func (s *Engines) Fail(rank int, reason string) {
 func (s *Engines) Poll(atLeast time.Duration) []stall.Lane {
 	longest := map[int]stall.Lane{}
 	s.each(func(e *core.Engine) {
-		if e.Progress() != nil { // closed
+		if e.Closed() {
 			return
 		}
 		for _, lane := range e.Stalls(atLeast) {
