@@ -69,7 +69,7 @@ func (k *collective) run(ctx context.Context) error {
 	}
 	k.comm.engine.Lock()
 	defer k.comm.engine.Unlock()
-	return k.plan().Run(ctx)
+	return k.plan(k.comm.coll.Plan()).Run(ctx)
 }
 
 func (c *Comm) runCached(ctx context.Context, data, result []byte, r coll.Reduction) error {
@@ -89,7 +89,7 @@ func (k *collective) start() (*Request, error) {
 	k.comm.engine.Lock()
 	defer k.comm.engine.Unlock()
 	r := k.comm.session.newRequest()
-	k.plan().Start(&r.core)
+	k.plan(k.comm.coll.Plan()).Start(&r.core)
 	return r, nil
 }
 
@@ -99,12 +99,14 @@ func (k *collective) persist() (*Request, error) {
 	}
 	k.comm.engine.Lock()
 	defer k.comm.engine.Unlock()
-	return k.comm.session.persistent(k.plan().Persist()), nil
+	s := k.comm.coll.Plan()
+	s.ForgoSharedMemory()
+	return k.comm.session.persistent(k.plan(s).Persist()), nil
 }
 
-func (k *collective) plan() *coll.Schedule {
+func (k *collective) plan(s *coll.Schedule) *coll.Schedule {
 	c := k.comm
-	s, peers := c.coll.Plan(), c.peers.Size()
+	peers := c.peers.Size()
 	if k.kind != barrier {
 		s.CheckSizes()
 	}

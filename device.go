@@ -37,7 +37,9 @@ func (c *Comm) OpenDevice(ctx context.Context) (*SeparateDevice, error) {
 	}
 	d, err := c.openDevice(ctx, func(key proto.JobKey, members []int, addresses map[int][]byte) (core.Config, []byte, error) {
 		n, address, err := p.Job.OpenLinks(key, members, func(rank int) []byte { return addresses[rank] })
-		config := core.Config{Identity: p.Job.Identity, Links: n.Links, Dialer: n.Dialer, Oversubscribed: n.Oversubscribed, Overrides: p.Overrides}
+		config := core.Config{
+			Identity: p.Job.Identity, Links: n.Links, Dialer: n.Dialer, Memory: n.Memory, Oversubscribed: n.Oversubscribed, Overrides: p.Overrides,
+		}
 		config.Key = key
 		return config, address, err
 	})

@@ -15,6 +15,11 @@ func (d *driver) Poll() bool {
 		worked = true
 		d.flush()
 	}
+	if d.rndv.Copying() {
+		worked = true
+		d.rndv.Copy()
+		d.flush()
+	}
 	d.transport.EndBurst()
 	return worked
 }
@@ -58,7 +63,9 @@ func (d *driver) Settle() {
 
 func (d *driver) Arm() bool { return d.transport.Arm() && (d.dialer == nil || d.dialer.Arm()) }
 
-func (d *driver) NeedsPolling() bool { return d.transport.Sending() || d.rndv.Streaming() }
+func (d *driver) NeedsPolling() bool {
+	return d.transport.Sending() || d.rndv.Streaming() || d.rndv.Copying()
+}
 
 func (d *driver) Urgent() bool {
 	return d.transport.Urgent() || d.rndv.Pending() || d.eager.arriving+d.servers > 0 || !d.matcher.posted.Empty()

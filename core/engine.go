@@ -26,6 +26,8 @@ type Config struct {
 	// in frames.
 	Links  []link.Link
 	Dialer link.Dialer
+	// Memory, if not nil, lets long messages within the host be copied once.
+	Memory link.Memory
 	// Overrides replace the thresholds that the links' costs suggest.
 	Overrides Overrides
 	// Oversubscribed says that ranks outnumber cores, so that spinning would keep a peer from running.
@@ -40,6 +42,7 @@ type Engine struct {
 	transport transport.Transport
 	rndv      rndv.Rendezvous
 	dialer    link.Dialer
+	memory    link.Memory
 
 	id     link.Identity
 	limits limits
@@ -61,7 +64,7 @@ type Engine struct {
 // New starts an engine. The caller does not hold its lock.
 func New(config Config) (*Engine, error) {
 	o := config.Overrides
-	e := &Engine{id: config.Identity, dialer: config.Dialer, limits: newLimits(o, config.Size)}
+	e := &Engine{id: config.Identity, dialer: config.Dialer, memory: config.Memory, limits: newLimits(o, config.Size)}
 	e.requests = requests{loop: &e.loop, tracer: &e.tracer}
 	e.matcher.engine = e
 	e.loans = slots.Set{Size: maxLoans, Margin: e.limits.loan}
@@ -73,7 +76,8 @@ func New(config Config) (*Engine, error) {
 	})
 	rails, capacity := e.transport.Network()
 	e.rndv.Init(&e.loop, &e.requests, rndv.Config{
-		Dialer: config.Dialer, Rails: rails, Capacity: capacity, Get: o.Get, TCP: o.TCP, Quantum: o.Quantum, Depth: o.Depth,
+		Dialer: config.Dialer, Memory: config.Memory, Oversubscribed: config.Oversubscribed, Rails: rails, Capacity: capacity,
+		Get: o.Get, TCP: o.TCP, SingleCopy: o.SingleCopy, Quantum: o.Quantum, Depth: o.Depth,
 	})
 	loop := progress.Config{Oversubscribed: config.Oversubscribed, Simulation: config.Simulation}
 	for _, l := range config.Links {
@@ -94,6 +98,9 @@ func (e *Engine) Rank() int { return e.id.Rank }
 
 // Size returns the number of ranks in the job.
 func (e *Engine) Size() int { return e.id.Size }
+
+// Memory returns that of the Config. A message that lies in its Shared is read there by a receiver on this host.
+func (e *Engine) Memory() link.Memory { return e.memory }
 
 // Now returns the time on the engine's clock.
 func (e *Engine) Now() time.Duration { return time.Duration(e.loop.ReadClock()) }

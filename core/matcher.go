@@ -23,12 +23,13 @@ type matcher struct {
 
 // Message has arrived before its receive. An RTS is no more than this.
 type Message struct {
-	entry match.Entry[Message]
-	seq   proto.Seq
-	flags proto.RecordFlags
-	rts   bool
-	size  int
-	body  *body
+	entry   match.Entry[Message]
+	seq     proto.Seq
+	flags   proto.RecordFlags
+	rts     bool
+	size    int
+	address uint64
+	body    *body
 }
 
 // body is the payload of an unexpected message.
@@ -65,7 +66,7 @@ func (m *Message) envelope() proto.Envelope {
 // keep copies an arrival that nobody takes yet.
 func (s *matcher) keep(a *arrival) *Message {
 	m, bytes := s.messages.Get(), &s.engine.bytes
-	m.seq, m.flags, m.rts, m.size = a.Seq, a.Flags, a.rts, a.size
+	m.seq, m.flags, m.rts, m.size, m.address = a.Seq, a.Flags, a.rts, a.size, a.address
 	m.entry.SetKey(match.NewKey(a.Context, a.peer.rank, int(a.Tag)))
 	eager := !a.rts && a.size > 0
 	if eager || len(a.header) > 0 {
@@ -103,7 +104,7 @@ func (s *matcher) sender(m *Message) *peer {
 }
 
 func (s *matcher) arrivalOf(m *Message) arrival {
-	a := arrival{Envelope: m.envelope(), peer: s.sender(m), size: m.size, rts: m.rts}
+	a := arrival{Envelope: m.envelope(), peer: s.sender(m), size: m.size, rts: m.rts, address: m.address}
 	if m.body != nil {
 		a.header, a.data = m.body.header, m.body.data
 	}

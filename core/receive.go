@@ -72,6 +72,7 @@ type arrival struct {
 	data       []byte // its first bytes; maybe all, maybe none
 	fresh      bool   // it has not been kept
 	speculated int    // bytes that follow a fresh RTS
+	address    uint64 // of its bytes in the sender's memory, or zero
 }
 
 const (
@@ -93,7 +94,7 @@ func wellFormed(r *proto.Record) bool {
 	case r.Kind == proto.RecordMessage:
 		return true
 	case r.Kind == proto.RecordRTS:
-		return (data == 0 || data == proto.SpeculatedSize) && r.Value <= maxMessage
+		return (data == 0 || data == proto.SpeculatedSize || data == proto.AddressSize) && r.Value <= maxMessage
 	default:
 		return r.Value >= uint64(data) && r.Value <= maxUnsolicited
 	}
@@ -126,8 +127,12 @@ func (p *peer) arrive(r *proto.Record) bool {
 	if r.Kind == proto.RecordMessage {
 		a.size = len(a.data)
 	}
-	if a.rts && len(a.data) > 0 {
+	switch {
+	case !a.rts:
+	case len(a.data) == proto.SpeculatedSize:
 		a.speculated, a.data = int(binary.LittleEndian.Uint32(a.data)), nil
+	case len(a.data) == proto.AddressSize:
+		a.address, a.data = binary.LittleEndian.Uint64(a.data), nil
 	}
 	switch {
 	case active:
@@ -150,7 +155,7 @@ func (a *arrival) accept(r *Request) {
 	}
 	if a.rts {
 		e.tracer.reached(r, StageTransferring)
-		p.rendezvous().Receive(rndv.RTS{Envelope: a.Envelope, Fresh: a.fresh, Speculated: a.speculated}, &r.buffer, r.Status.Size, r)
+		p.rendezvous().Receive(rndv.RTS{Envelope: a.Envelope, Fresh: a.fresh, Speculated: a.speculated, Address: a.address}, &r.buffer, r.Status.Size, r)
 		return
 	}
 	if a.Flags&proto.Poisoned != 0 {

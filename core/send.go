@@ -88,7 +88,7 @@ func (p *peer) send(r *Request, envelope *proto.Envelope, header []byte) {
 	case eager && p.takesShort(len(header)+size):
 		p.credit -= cost
 		p.sendShort(r, envelope, header)
-	case eager && envelope.Flags&proto.Synchronous == 0:
+	case eager && envelope.Flags&proto.Synchronous == 0 && !p.readsInPlace(&r.buffer):
 		p.credit -= cost
 		p.sendEager(r, envelope, header)
 	default:
@@ -98,6 +98,12 @@ func (p *peer) send(r *Request, envelope *proto.Envelope, header []byte) {
 		r.await(p.rank, envelope, p.rendezvous().Start(*envelope, header, &r.buffer, r))
 	}
 	p.wire.Push()
+}
+
+// readsInPlace reports whether the peer has a message's memory mapped, so that frames would only add a copy.
+func (p *peer) readsInPlace(b *Buffer) bool {
+	e := p.engine
+	return p.wire.Reliable() && e.memory != nil && e.memory.View(e.id.Rank, uint64(uintptr(b.Base)), b.Size) != nil
 }
 
 func (p *peer) takeSeq() proto.Seq {

@@ -17,6 +17,7 @@ type Overrides struct {
 	Eager      int // largest message sent before it is matched
 	Get        int // largest rendezvous by get; larger ones go by put
 	TCP        int // smallest get that comes on a TCP stream
+	SingleCopy int // smallest rendezvous that is read from the sender's memory, within a host
 	InPlace    int // smallest run of bytes sent with no staging copy
 	Bulk       int // smallest backlog that takes a rail's bulk lane
 	Quantum    int // bytes in one CTS
@@ -31,15 +32,15 @@ const None = threshold.None
 func ParseOverrides(list string) (Overrides, error) {
 	var o Overrides
 	fields := map[string]*int{
-		"short": &o.Short, "eager": &o.Eager, "get": &o.Get, "tcp": &o.TCP, "inplace": &o.InPlace, "bulk": &o.Bulk,
-		"quantum": &o.Quantum, "depth": &o.Depth, "unexpected": &o.Unexpected,
+		"short": &o.Short, "eager": &o.Eager, "get": &o.Get, "tcp": &o.TCP, "singlecopy": &o.SingleCopy,
+		"inplace": &o.InPlace, "bulk": &o.Bulk, "quantum": &o.Quantum, "depth": &o.Depth, "unexpected": &o.Unexpected,
 		"draw": &o.TCP, // as released
 	}
 	for _, item := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' }) {
 		name, text, _ := strings.Cut(item, "=")
 		field := fields[name]
 		if field == nil {
-			return o, fmt.Errorf("threshold %q: want short, eager, get, tcp, inplace, bulk, quantum, depth or unexpected", name)
+			return o, fmt.Errorf("threshold %q: want short, eager, get, tcp, singlecopy, inplace, bulk, quantum, depth or unexpected", name)
 		}
 		optional := field != &o.Quantum && field != &o.Depth
 		value, err := strconv.ParseUint(text, 10, 31)

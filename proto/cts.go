@@ -18,8 +18,11 @@ const (
 	StreamCTSSize = 16
 )
 
-// SpeculatedSize is the length of the count that may end a RecordRTS.
-const SpeculatedSize = 4
+// A RecordRTS may end with a count of speculative bytes or with an address. Their lengths tell them apart.
+const (
+	SpeculatedSize = 4
+	AddressSize    = 8
+)
 
 // Put writes c into payload.
 func (c CTS) Put(payload []byte) { le.PutUint64(payload, c.Length) }

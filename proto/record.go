@@ -25,7 +25,7 @@ const (
 	// RecordFirst is the envelope and first bytes of a longer eager message.
 	RecordFirst
 	// RecordRTS announces a message whose bytes stay with the sender until it is matched. Its payload
-	// may end with the number of bytes that follow as Speculative, in SpeculatedSize bytes.
+	// may end with the number of bytes that follow as Speculative, or within a host with the message's address.
 	RecordRTS
 	// RecordMiddle is the part of eager message Seq at offset Value.
 	RecordMiddle

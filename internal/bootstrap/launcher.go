@@ -11,6 +11,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/bootstrap/pmi"
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/proc"
+	"github.com/xmpi-go/xmpi/internal/link/shm"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 )
 
@@ -43,6 +44,10 @@ func (j *Job) findLauncher() (err error) {
 		socket, err = j.connectAgent(ticket)
 	}
 	if socket != nil {
+		// The process that made the socket has started all the ranks of this host.
+		if maker, err := unix.GetsockoptUcred(int(socket.Fd()), unix.SOL_SOCKET, unix.SO_PEERCRED); err == nil {
+			shm.AllowReaders(int(maker.Pid))
+		}
 		j.pmi, err = pmi.Dial(socket)
 	}
 	return err

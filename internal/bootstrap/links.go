@@ -23,6 +23,7 @@ type Network struct {
 	Links  []link.Link
 	Rails  []*rail.Rail // what the first of those are made of
 	Dialer link.Dialer  // nil if long messages travel in frames
+	Memory link.Memory  // nil without shm
 	// Oversubscribed says that the ranks sharing this machine outnumber its usable cores.
 	Oversubscribed bool
 }
@@ -107,7 +108,7 @@ func (j *Job) open(id link.Identity, localRanks []int, records recordSource) (n 
 		if err != nil {
 			return Network{}, nil, errors.Join(err, n.closeAll())
 		}
-		n.Links = append(n.Links, shared)
+		n.Links, n.Memory = append(n.Links, shared), shared.Memory()
 	}
 	return n, own, nil
 }

@@ -13,33 +13,46 @@ func total(counts []int) (sum int) {
 	return sum
 }
 
-// Rooted tries the collectives with a root, which in an intercommunicator is on side 0.
-func (x *Trial) Rooted(root int) {
-	c, me, named := x.Comm, x.Comm.Rank(), root
-	isRoot, member := x.side == 0 && me == root, !c.IsInter() || x.side == 1
-	if !member {
-		named = xmpi.NullRank
-		if isRoot {
-			named = xmpi.Root
-		}
-	}
+// role returns how this rank names a root, which in an intercommunicator is on side 0; and whether it is that
+// root, and one of those that the root deals with.
+func (x *Trial) role(root int) (named int, isRoot, member bool) {
 	x.root = root
-	only := func(holds bool, values []uint64) []uint64 {
-		if holds {
-			return values
-		}
-		return nil
+	isRoot, member = x.side == 0 && x.Comm.Rank() == root, !x.Comm.IsInter() || x.side == 1
+	switch {
+	case member:
+		return root, isRoot, member
+	case isRoot:
+		return xmpi.Root, isRoot, member
 	}
-	inPlace := isRoot && x.inPlace()
+	return xmpi.NullRank, isRoot, member
+}
 
+func only(holds bool, values []uint64) []uint64 {
+	if holds {
+		return values
+	}
+	return nil
+}
+
+// Bcast tries a broadcast.
+func (x *Trial) Bcast(root int) {
+	named, isRoot, member := x.role(root)
 	want := only(isRoot || member, x.block(0, root, 0, x.Count))
 	result := x.vector(blank(len(want)))
 	if isRoot {
 		result = x.vector(want)
 	}
-	x.check(Describe(c, "Bcast", result.whole(), named), result, want)
+	x.check(Describe(x.Comm, "Bcast", result.whole(), named), result, want)
+}
 
-	want = only(isRoot, x.reduced(c.RemoteSize(), x.Count))
+// Rooted tries the collectives with a root.
+func (x *Trial) Rooted(root int) {
+	x.Bcast(root)
+	c, me := x.Comm, x.Comm.Rank()
+	named, isRoot, member := x.role(root)
+	inPlace := isRoot && x.inPlace()
+
+	want := only(isRoot, x.reduced(c.RemoteSize(), x.Count))
 	mine := only(member, x.block(x.side, me, 0, x.Count))
 	data, result := x.operands(mine, len(want), inPlace)
 	x.check(Describe(c, "Reduce", data, result.whole(), x.op(), named), result, want)

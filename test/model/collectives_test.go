@@ -193,3 +193,41 @@ func TestReduceLocal(t *testing.T) {
 	assert.Equal(t, []uint64{15<<32 | 22, untouched, 2<<32 | 1}, inout)
 	assert.ErrorIs(t, xmpi.ReduceLocal(xmpi.Slice(in), xmpi.Slice(inout), xmpi.Sum), xmpi.ErrCount)
 }
+
+// These take more segments than there are slots of shared memory, and on several hosts go in stripes.
+func TestCollectivesThroughSharedMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
+	for _, p := range []simworld.Placement{{Ranks: 7, PerHost: 7}, {Ranks: 11, PerHost: 4}, {Ranks: 8, PerHost: 4, Shuffled: true}} {
+		p.Run(t, func(t *testing.T, c *xmpi.Comm, random *rand.Rand) {
+			for _, count := range []int{2100, 33_000, 170_003} {
+				x := &Trial{T: t, Comm: c, Count: count, Variant: random.IntN(Variants)}
+				x.Bcast(random.IntN(p.Ranks))
+				x.Allreduce()
+				x.Count /= 6
+				x.Allgather()
+			}
+			// The second finds the shared memory taken.
+			var data [2][]byte
+			var requests []*xmpi.Request
+			for i, size := range []int{5<<20 + 1, 1<<20 + 3} {
+				data[i] = make([]byte, size)
+				if c.Rank() == i {
+					data[i] = pattern(size)
+				}
+				requests = append(requests, must(c.Ibcast(xmpi.Slice(data[i]), i)))
+			}
+			for i, r := range requests {
+				must(r.Wait(background))
+				require.True(t, slices.Equal(pattern(len(data[i])), data[i]))
+			}
+		})
+	}
+}
+
+func pattern(size int) []byte {
+	data := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
+	return data
+}

@@ -29,6 +29,7 @@ type transfer struct {
 	paced   bool // it counts against the scheduler's budget
 	timed   bool // for the peer's trial, from start
 	start   proto.Time
+	address uint64 // in the sender's memory, or zero
 
 	size, asked, received int
 	streamed              int // of asked
@@ -40,6 +41,8 @@ type RTS struct {
 	// Fresh says that it has only just arrived. Speculated bytes then follow it.
 	Fresh      bool
 	Speculated int
+	// Address is where a sender on this host has the bytes, or zero.
+	Address uint64
 }
 
 // Receive fetches the first size bytes of a message. buffer stays in place until it is Finished.
@@ -53,11 +56,11 @@ func (p *Peer) Receive(rts RTS, buffer *datatype.Buffer, size int, owner any) {
 	}
 	t := r.transfers.Get()
 	t.peer, t.owner, t.buffer, t.size = p, owner, buffer, size
-	t.message, t.get = rts.Seq, rts.Flags&proto.Get != 0
+	t.message, t.get, t.address = rts.Seq, rts.Flags&proto.Get != 0, rts.Address
 	if rts.Fresh && rts.Speculated < size {
 		t.posted, t.asked = proto.Posted, rts.Speculated
 	}
-	if t.get && size >= p.thresholds.TrialFrom {
+	if t.get && size >= p.thresholds.TrialFrom || r.singleCopy.onTrial(t) {
 		t.timed, t.start = true, r.loop.ReadClock()
 	}
 	if t.get {

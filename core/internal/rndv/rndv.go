@@ -4,7 +4,7 @@
 // that its scheduler sets. By get, the sender's memory stays readable until the receiver's FIN. By
 // put, the last CTS says that no more will come, and the sender is done when those bytes have left.
 //
-// How a part then travels is up to a reader: in frames, or on a TCP stream.
+// How a part then travels is up to a reader: in frames, on a TCP stream, or by a single copy within a host.
 //
 // Everything here needs the lock of the progress.Loop.
 package rndv
@@ -32,20 +32,25 @@ type Client interface {
 type Config struct {
 	// Dialer, if not nil, opens TCP streams.
 	Dialer link.Dialer
+	// Memory, if not nil, reads from the other ranks of this host.
+	Memory link.Memory
+	// Oversubscribed says that ranks outnumber cores.
+	Oversubscribed bool
 	// Rails and Capacity are those of transport.Network.
 	Rails, Capacity int
 	// The rest override thresholds: the longest message that goes by get, the shortest that goes by
-	// TCP, the bytes in one CTS, and how many of those one peer may have outstanding.
-	Get, TCP, Quantum, Depth int
+	// TCP and by a single copy, the bytes in one CTS, and how many of those one peer may have outstanding.
+	Get, TCP, SingleCopy, Quantum, Depth int
 }
 
 // Rendezvous is one rank's part in the protocol.
 type Rendezvous struct {
-	loop      *progress.Loop
-	client    Client
-	config    Config
-	scheduler scheduler
-	streams   streams
+	loop       *progress.Loop
+	client     Client
+	config     Config
+	scheduler  scheduler
+	streams    streams
+	singleCopy singleCopy
 
 	pending   int // sends that are not finished
 	sending   int // those of them that are matched
@@ -61,6 +66,7 @@ func (r *Rendezvous) Init(loop *progress.Loop, client Client, config Config) {
 	r.loop, r.client, r.config = loop, client, config
 	r.scheduler.init(loop, config)
 	r.streams.init(loop, config.Dialer)
+	r.singleCopy.memory, r.singleCopy.always = config.Memory, config.Oversubscribed || config.SingleCopy > 0
 }
 
 // Peer is the operations under way with one rank.
@@ -87,6 +93,9 @@ func (r *Rendezvous) NewPeer(wire *transport.Peer) *Peer {
 		p.stream = r.streams.newPair(p)
 		p.readers = []reader{&p.stream.rx, frameReader{}}
 	}
+	if p.thresholds.SingleCopyFrom != threshold.Never {
+		p.readers = []reader{&r.singleCopy, frameReader{}}
+	}
 	return p
 }
 
@@ -95,6 +104,8 @@ type Thresholds struct {
 	GetUpTo int
 	// From TCPFrom on, the costs leave no doubt that a stream is the faster. From TrialFrom on, both are timed.
 	TCPFrom, TrialFrom int
+	// From SingleCopyFrom on, a receiver may read the sender's memory.
+	SingleCopyFrom int
 }
 
 // StreamFrom returns the shortest message that may take a stream.
@@ -102,7 +113,10 @@ func (t Thresholds) StreamFrom() int { return min(t.TCPFrom, t.TrialFrom) }
 
 // Thresholds returns those for a peer.
 func (r *Rendezvous) Thresholds(wire *transport.Peer) Thresholds {
-	t := Thresholds{TCPFrom: threshold.Never, TrialFrom: threshold.Never}
+	t := Thresholds{TCPFrom: threshold.Never, TrialFrom: threshold.Never, SingleCopyFrom: threshold.Never}
+	if m := r.config.Memory; m != nil && m.Reaches(wire.Rank()) {
+		t.SingleCopyFrom = threshold.AtLeast(r.config.SingleCopy, singleCopyFrom)
+	}
 	// Several rails gain more by striping.
 	if d := r.config.Dialer; d != nil && !wire.Reliable() && wire.Rails() == 1 && d.Reaches(wire.Rank()) {
 		_, frames, frame := wire.Costs()
@@ -176,6 +190,7 @@ func (p *Peer) Fail(err error) {
 		p.End(s, err)
 	}
 	p.rndv.scheduler.remove(p)
+	p.rndv.singleCopy.remove(p)
 	for _, t := range p.transfers.Sorted() {
 		t.fail(err)
 		t.finish()
@@ -190,6 +205,7 @@ func (r *Rendezvous) Audit(count func(n int, what string)) {
 	count(r.scheduler.outstanding.framed, "bytes of the budget for frames")
 	count(r.scheduler.turns.Len(), "turns to receive")
 	count(len(r.streams.busy), "streams in use")
+	count(r.singleCopy.reads.Len(), "parts to copy")
 }
 
 // Audit is the same for one peer.

@@ -39,15 +39,18 @@ func (p *Peer) Start(envelope proto.Envelope, header []byte, buffer *datatype.Bu
 		p.countSend(buffer.Size)
 		envelope.Flags |= proto.Get
 	}
-	unasked, n := p.speculativeLength(buffer), len(header)
-	if unasked > 0 {
-		n += proto.SpeculatedSize
+	trailer, unasked := make([]byte, 0, proto.AddressSize), p.speculativeLength(buffer)
+	switch {
+	case unasked > 0:
+		trailer = binary.LittleEndian.AppendUint32(trailer, uint32(unasked))
+	case buffer.Layout == nil && buffer.Size >= p.thresholds.SingleCopyFrom:
+		trailer = binary.LittleEndian.AppendUint64(trailer, uint64(uintptr(buffer.Base)))
 	}
+	n := len(header) + len(trailer)
 	payload := p.wire.Reserve(proto.FirstSize+n).First(proto.RecordRTS, envelope, buffer.Size, n)
-	copy(payload, header)
+	copy(payload[copy(payload, header):], trailer)
 	s := p.Await(envelope.Seq, buffer, owner)
 	if unasked > 0 {
-		binary.LittleEndian.PutUint32(payload[len(header):], uint32(unasked))
 		p.speculate(s, unasked)
 	}
 	return s

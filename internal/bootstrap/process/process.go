@@ -43,7 +43,9 @@ var Join = sync.OnceValues(func() (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	engine, err := core.New(core.Config{Identity: job.Identity, Links: job.Links, Dialer: job.Dialer, Oversubscribed: job.Oversubscribed, Overrides: overrides})
+	engine, err := core.New(core.Config{
+		Identity: job.Identity, Links: job.Links, Dialer: job.Dialer, Memory: job.Memory, Oversubscribed: job.Oversubscribed, Overrides: overrides,
+	})
 	if err != nil {
 		return nil, fmt.Errorf("xmpi: %w", err)
 	}

@@ -3,6 +3,8 @@ package shm
 import (
 	"math/bits"
 	"sync/atomic"
+
+	"github.com/xmpi-go/xmpi/internal/link"
 )
 
 // MaxRanks bounds the ranks of one segment.
@@ -13,11 +15,11 @@ const (
 	// linePair keeps apart what different ranks write, since CPUs fetch lines in pairs.
 	linePair = 2 * cacheLine
 
-	// inboundBytes is what one rank's data rings come to, once every peer has filled its own.
-	// It sets the size of a ring, between the two bounds. A ring that outgrows the receiver's own
-	// cache is faster, since the sender then need not take its lines from there.
-	inboundBytes = 4 << 20
-	minRingBytes = 16 << 10
+	// inboundBytes is what one rank's data rings come to, once every peer has filled its own. So a segment
+	// grows with the ranks, and a ring's size follows, between the two bounds. A ring that outgrows the
+	// receiver's own cache is faster, since the sender then need not take its lines from there.
+	inboundBytes = 2 << 20
+	minRingBytes = 4 << 10
 	maxRingBytes = 1 << 20
 
 	// ringBytesPerSlot sets the number of slots that go with a data ring, up to maxSlots.
@@ -28,12 +30,14 @@ const (
 	maxBody = 32 << 10
 	// maxHead leaves a frame room for a record's head beside a round payload.
 	maxHead = 16
+	// minBody holds the longest header of an active message.
+	minBody = 1280
 )
 
-// A segment is a header for each rank, then a channel for each ordered pair of ranks. All zeros is
-// its initial state, and the kernel supplies a page only when it is first touched.
+// A segment is shared memory and a header for each rank, then a channel for each ordered pair of ranks.
+// All zeros is its initial state, and the kernel supplies a page only when it is first touched.
 //
-//	segment: | header 0 | header 1 | ... | channel 0 to 0 | channel 1 to 0 | ... | channel 0 to 1 | ...
+//	segment: | shared 0 | shared 1 | ... | header 0 | header 1 | ... | channel 0 to 0 | channel 1 to 0 | ... | channel 0 to 1 | ...
 //	channel: | control | slot 0 | slot 1 | ... | data ring |
 type layout struct {
 	ranks, slots, ringBytes int
@@ -48,20 +52,22 @@ func layoutOf(ranks int) layout {
 func (l layout) channelBytes() int { return controlBytes + l.slots*cacheLine + l.ringBytes }
 
 func (l layout) channelAt(from, to int) int {
-	return l.ranks*headerBytes + (to*l.ranks+from)*l.channelBytes()
+	return l.ranks*(link.SharedBytes+headerBytes) + (to*l.ranks+from)*l.channelBytes()
 }
 
 func (l layout) bytes() int { return l.channelAt(0, l.ranks) }
 
 // frame returns the longest frame. With its padding and the gap before a wrap it takes less than
 // three quarters of the ring, so the receiver may keep back a quarter without stalling the sender.
-func (l layout) frame() int { return maxHead + min(maxBody, l.ringBytes/4) }
+func (l layout) frame() int { return maxHead + min(maxBody, max(minBody, l.ringBytes/4)) }
 
 // header is how senders get a rank's attention.
 type header struct {
 	// sleeping is zero while the rank is awake, and a new number each time it prepares to sleep.
 	sleeping atomic.Uint32
-	_        [linePair - 4]byte
+	_        [4]byte
+	process  process
+	_        [linePair - 48]byte
 	// ready has a bit for each sender that wrote to a channel that the rank does not watch.
 	ready [MaxRanks / 64]atomic.Uint64
 }

@@ -1,6 +1,10 @@
 package shm
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/xmpi-go/xmpi/internal/link"
+)
 
 const (
 	headerBytes  = int(unsafe.Sizeof(header{}))
@@ -8,7 +12,7 @@ const (
 )
 
 func (l layout) headers(segment []byte) []header {
-	return unsafe.Slice((*header)(unsafe.Pointer(&segment[0])), l.ranks)
+	return unsafe.Slice((*header)(unsafe.Pointer(&segment[l.ranks*link.SharedBytes])), l.ranks)
 }
 
 // channel touches none of the channel's memory.

@@ -34,11 +34,12 @@ type Link struct {
 	local   []int
 	headers []header
 	memory  []byte
+	peers   Memory
 	files   []*os.File
 }
 
 // Open returns the link of one rank. files are copies of a Segment's Files; the link owns them,
-// also if Open fails. local lists the job's ranks on this host, in the same order for all of them.
+// also if Open fails. local lists the job's ranks on this host, in ascending order.
 func Open(files []*os.File, id link.Identity, local []int) (*Link, error) {
 	l := &Link{files: files, local: slices.Clone(local), self: slices.Index(local, id.Rank)}
 	var err error
@@ -59,8 +60,12 @@ func Open(files []*os.File, id link.Identity, local []int) (*Link, error) {
 	l.inbound = make([]inbound, len(local))
 	l.watched = make([]*inbound, 0, maxWatched)
 	l.blocked = make([]*route, 0, len(local))
+	l.peers.publish(l)
 	return l, nil
 }
+
+// Memory returns the way to read the other ranks' own memory.
+func (l *Link) Memory() *Memory { return &l.peers }
 
 // Traits implements link.Link.
 func (l *Link) Traits() link.Traits {
@@ -87,4 +92,7 @@ func (l *Link) Connect(peer int) (link.Route, error) {
 func (l *Link) Stats() link.Stats { return l.stats }
 
 // Close implements link.Link. Peers can still read what was sent to them.
-func (l *Link) Close() error { return errors.Join(unix.Munmap(l.memory), closeAll(l.files)) }
+func (l *Link) Close() error {
+	l.peers.withdraw()
+	return errors.Join(unix.Munmap(l.memory), closeAll(l.files))
+}

@@ -89,7 +89,7 @@ func age(r *route, in *inbound, p position) {
 
 func TestAgreesWithNaiveQueues(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		h := newHost(t, rapid.SampledFrom([]int{2, 13, 130}).Draw(t, "ranks"))
+		h := newHost(t, rapid.SampledFrom([]int{2, 13, 130, 513}).Draw(t, "ranks"))
 		receiver := h.open(t, 0)
 		var routes []*route
 		for i := max(1, len(h.local)-maxWatched-4); i < len(h.local); i++ {
@@ -163,7 +163,17 @@ func TestFootprint(t *testing.T) {
 
 	var stat unix.Stat_t
 	require.NoError(t, unix.Fstat(int(h.Files()[0].Fd()), &stat))
-	require.LessOrEqual(t, stat.Blocks*512, int64(minRingBytes+4*os.Getpagesize()), "memory of one channel and one header")
+	require.LessOrEqual(t, stat.Blocks*512, int64(a.layout.ringBytes+5*os.Getpagesize()), "memory of one channel and the two headers")
+}
+
+func TestASegmentGrowsWithTheRanks(t *testing.T) {
+	for ranks := 1; ranks <= MaxRanks; ranks++ {
+		limit := 7 << 19
+		if ranks > MaxRanks/2 {
+			limit = 6 << 20
+		}
+		require.LessOrEqual(t, layoutOf(ranks).bytes()/ranks, limit, "%d ranks", ranks)
+	}
 }
 
 func TestBadSetUpIsNamed(t *testing.T) {

@@ -17,6 +17,7 @@ type Node struct {
 
 	links  []*Link
 	dialer *dialer
+	shared []byte // nil until first used
 	resume func() (struct{}, bool)
 	pause  func(struct{}) bool
 	turn   uint64 // counts pauses, so that the alarm of an earlier one is ignored

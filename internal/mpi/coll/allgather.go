@@ -29,7 +29,8 @@ func (p *planner) Allgather(data Buffer, into Blocks, inPlace bool) {
 		p.disseminate(p.local, packed.all, packed.offset)
 		p.unpack(&into, &packed)
 	default:
-		p.exchange(p.local, 1, func(int) Buffer { return own }, into.at)
+		p.sendToOthers(p.local, own)
+		p.recvFromEach(p.local, 1, into.at)
 	}
 }
 
@@ -46,8 +47,7 @@ func (p *planner) allgatherByHost(packed *packing) {
 		p.await(start)
 		p.disseminate(l.leaders, packed.all, func(host int) int { return packed.offset(l.starts[host]) })
 	}
-	var t tree
-	t.branch(l.host, 0, fanout(hostFanout, packed.all.Size))
+	t := l.treeInHost(0, p.bcastFanout(packed.all.Size))
 	p.bcastDown(&t, packed.all, treeSegment)
 }
 

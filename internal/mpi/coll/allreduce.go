@@ -12,7 +12,7 @@ func (p *planner) Barrier() {
 		p.allreduceShort(Buffer{}, Buffer{})
 		return
 	}
-	t := p.treeFrom(0, 0, p.hosts().nested)
+	t := p.treeByHost(0, 0, hostFanout, networkFanout)
 	p.reduceUp(&t, Buffer{}, Buffer{}, 0)
 	if t.parent == NullRank {
 		p.sendrecv(p.remote.JobRank(0), Buffer{}, Buffer{})
@@ -52,8 +52,7 @@ func (p *planner) allreduceShort(data, result Buffer) {
 		p.butterfly(p.local, data, result, false)
 		return
 	}
-	var t tree
-	t.branch(l.host, 0, hostFanout)
+	t := l.treeInHost(0, hostFanout)
 	p.reduceUp(&t, data, result, data.Size)
 	if t.parent == NullRank && !l.oneHost() {
 		p.butterfly(l.leaders, result, result, false)
@@ -68,13 +67,13 @@ func (p *planner) allreduceLong(data, result Buffer) {
 	case l.uniform:
 		p.reduceScatterAllgather(l.host, l.across, data, result)
 	default:
-		var t tree
-		t.branch(l.host, 0, longFanout)
+		t := l.treeInHost(0, longFanout)
 		size := p.reduction.wholeElements(treeSegment)
 		p.reduceUp(&t, data, result, size)
 		if t.parent == NullRank {
 			p.allreduceAmong(l.leaders, result, result)
 		}
+		t = l.treeInHost(0, p.bcastFanout(size))
 		p.bcastDown(&t, result, size)
 	}
 }

@@ -45,7 +45,11 @@ func (p *planner) exchange(all team, skip int, data, into func(rank int) Buffer)
 		to := wrap(all.me+i, n)
 		p.sendBlock(all.JobRank(to), data(to))
 	}
-	for i := skip; i < n; i++ {
+	p.recvFromEach(all, skip, into)
+}
+
+func (p *planner) recvFromEach(all team, skip int, into func(rank int) Buffer) {
+	for i, n := skip, all.Size(); i < n; i++ {
 		from := wrap(all.me-i, n)
 		p.recvBlock(all.JobRank(from), into(from))
 	}

@@ -18,8 +18,19 @@ func (p *planner) Bcast(data Buffer, root int) {
 }
 
 func (p *planner) bcast(data Buffer, root int) {
-	t, size := p.treeFrom(root, data.Size, p.hosts().nested), treeSegment
-	if p.Size() <= 1+longFanout && !p.hosts().nested { // nobody passes anything on
+	l := p.hosts()
+	if l.nested && data.Size >= minStriped {
+		p.bcastStriped(p.readable(data), root)
+		return
+	}
+	var t tree
+	if l.nested || l.oneHost() {
+		t = p.treeByHost(root, 0, p.bcastFanout(data.Size), fanout(networkFanout, data.Size))
+	} else {
+		t = p.treeFrom(root, data.Size)
+	}
+	size := treeSegment
+	if p.Size() == 2 { // nothing is passed on
 		size = data.Size
 	}
 	if t.parent != NullRank && t.count > 0 {
@@ -28,20 +39,84 @@ func (p *planner) bcast(data Buffer, root int) {
 	p.bcastDown(&t, data, size)
 }
 
+// bcastFanout is the width of a tree within a host. Through shared memory a child costs its parent no copy.
+func (c *Comm) bcastFanout(size int) int {
+	if c.runtime.Engine.Memory() != nil {
+		return hostFanout
+	}
+	return fanout(hostFanout, size)
+}
+
+// bcastStriped has several ranks of each host take turns to carry segments across the network, since one core
+// cannot fill a fast link.
+func (p *planner) bcastStriped(data Buffer, root int) {
+	var trees [maxStripes]tree
+	stripes := min(maxStripes, p.hosts().widest)
+	for stripe := range stripes {
+		trees[stripe] = p.treeByHost(root, stripe, p.bcastFanout(data.Size), longFanout)
+	}
+	p.bcastSegments(trees[:stripes], data, treeSegment)
+}
+
 // bcastDown passes data down a tree, in segments of a size.
 func (p *planner) bcastDown(t *tree, data Buffer, size int) {
-	count, first := segments(data.Size, size), p.mark()
-	if t.parent != NullRank {
-		for i := range count {
-			p.recv(t.parent, segment(data, i, size))
-		}
+	if data.Size >= minShared || data.Size > size {
+		p.bcastSegments([]tree{*t}, data, size)
+		return
 	}
+	if t.parent != NullRank {
+		p.recvAndWait(t.parent, data)
+	}
+	p.sendToChildren(t, data)
+}
+
+func (p *planner) sendToChildren(t *tree, data Buffer) {
+	for child := t.count - 1; child >= 0; child-- { // the furthest first
+		p.send(t.child(child), data)
+	}
+}
+
+// bcastSegments passes segments down some trees in turn. Receives are posted ahead, as far as slots last.
+func (p *planner) bcastSegments(trees []tree, data Buffer, size int) {
+	type arrival struct {
+		through slot
+		step    int
+	}
+	var ahead [sharedSlots * maxStripes]arrival
+	count, posted := segments(data.Size, size), 0
 	for i := range count {
-		if t.parent != NullRank {
-			p.awaitRange(first+i, first+i+1)
+		for ; posted < min(count, i+len(ahead)); posted++ {
+			t, into, a := &trees[posted%len(trees)], segment(data, posted, size), &ahead[posted%len(ahead)]
+			*a = arrival{}
+			if p.shares(into.Size, t.localChildren(p.runtime)) {
+				// The wait for a slot must not hold up the segments that are due.
+				if posted > i && (!p.hasSlot() || posted-i >= len(trees)*sharedSlots/2) {
+					break
+				}
+				a.through = p.takeSlot(into.Size)
+				into = a.through.Buffer
+			}
+			if t.parent != NullRank {
+				a.step = p.mark()
+				p.recv(t.parent, into)
+			}
 		}
-		for child := t.count - 1; child >= 0; child-- { // other hosts first
-			p.send(t.child(child), segment(data, i, size))
+		t, own, a := &trees[i%len(trees)], segment(data, i, size), &ahead[i%len(ahead)]
+		if t.parent != NullRank {
+			p.awaitRange(a.step, a.step+1)
+		}
+		if a.through.use == nil {
+			p.sendToChildren(t, own)
+			continue
+		}
+		if t.parent == NullRank {
+			p.copy(a.through.Buffer, own)
+		}
+		start := p.mark()
+		p.sendToChildren(t, a.through.Buffer)
+		p.releaseSlot(a.through, start)
+		if t.parent != NullRank {
+			p.copy(own, a.through.Buffer)
 		}
 	}
 }

@@ -40,7 +40,11 @@ type Runtime struct {
 	spare    []*Schedule
 	offsets  []int // of the allgather that is being planned
 	contexts uint64
+	sharer   *stepList // the one that has this rank's shared memory
 }
+
+// isLocal reports whether a rank of the job is on this rank's host.
+func (p *Runtime) isLocal(rank int) bool { return p.Hosts[rank] == p.Hosts[p.Engine.Rank()] }
 
 // Comm is the collective side of a communicator. Its ranks make their calls in the same order.
 type Comm struct {

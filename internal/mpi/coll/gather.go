@@ -41,7 +41,7 @@ func (p *planner) relays(blocks *Blocks, size int) bool {
 
 // subtree returns this rank's place in a tree, and room for the blocks of its subtree.
 func (p *planner) subtree(root, block int) (tree, Buffer) {
-	t := p.treeFrom(root, block, false)
+	t := p.treeFrom(root, block)
 	return t, p.scratch(t.size * block)
 }
 

@@ -9,6 +9,10 @@ type layout struct {
 	order     []int32 // the ranks, host by host
 	starts    []int   // where each host starts in order, and last where they end
 	crossings int     // ranks that are on another host than the rank before
+	widest    int     // the most ranks on a host
+
+	levels  []level          // of this rank's host
+	columns [maxStripes]team // made on first use
 
 	host    team // the ranks of this rank's host
 	leaders team // me is this rank's host, whether it leads or not
@@ -23,6 +27,7 @@ type layout struct {
 func (c *Comm) hosts() *layout {
 	if c.layout.hostOf == nil {
 		c.layout.compute(c.local, c.runtime.Hosts)
+		c.layout.levels = levelsOf(c.layout.host, c.runtime.Engine.Memory())
 	}
 	return c.layout
 }
@@ -51,19 +56,31 @@ func (l *layout) compute(all team, jobHosts []int) {
 			l.order = append(l.order, int32(rank))
 		}
 		l.uniform = l.uniform && len(ranks) == len(members[0])
-		l.starts = append(l.starts, len(l.order))
+		l.starts, l.widest = append(l.starts, len(l.order)), max(l.widest, len(ranks))
 	}
 	l.nested = len(members) > 1 && len(members) < all.Size()
 
 	mine := int(l.hostOf[all.me])
-	column := func(position int) team {
-		return team{group.Generate(len(members), func(host int) int { return all.JobRank(members[host][position]) }), mine}
-	}
 	neighbours := group.Generate(len(members[mine]), func(i int) int { return all.JobRank(members[mine][i]) })
-	l.host, l.leaders = team{neighbours, neighbours.Member(all.JobRank(all.me))}, column(0)
+	l.host, l.leaders = team{neighbours, neighbours.Member(all.JobRank(all.me))}, l.column(all, 0)
 	if l.uniform && l.nested {
-		l.across = column(l.host.me)
+		l.across = l.column(all, l.host.me)
 	}
+}
+
+// column returns, from each host, the rank in some position; on a smaller host, counting round.
+func (l *layout) column(all team, position int) team {
+	if position < maxStripes && l.columns[position].Group != nil {
+		return l.columns[position]
+	}
+	ranks := group.Generate(len(l.starts)-1, func(host int) int {
+		return all.JobRank(int(l.order[l.starts[host]+position%(l.starts[host+1]-l.starts[host])]))
+	})
+	column := team{ranks, int(l.hostOf[all.me])}
+	if position < maxStripes {
+		l.columns[position] = column
+	}
+	return column
 }
 
 // byHost reports whether a reduction may combine within each host first, and gains by it.

@@ -18,9 +18,7 @@ type partial struct {
 // suitsRecvReduce reports whether recvReduce can, and should, take the place of a receive and a
 // combine. The network's frames are too short to be worth a call of the reduction's kernel each.
 func (l *stepList) suitsRecvReduce(from int, own, result Buffer) bool {
-	hosts := l.runtime.Hosts
-	return own.Size >= minRecvReduce && !l.reduction.user && own.Layout == nil && result.Layout == nil &&
-		hosts[from] == hosts[l.runtime.Engine.Rank()]
+	return own.Size >= minRecvReduce && !l.reduction.user && own.Layout == nil && result.Layout == nil && l.runtime.isLocal(from)
 }
 
 // recvReduce returns a buffer to receive an operand into, which sets result to its combination with

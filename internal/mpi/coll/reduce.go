@@ -31,7 +31,12 @@ func (p *planner) reduce(data, result Buffer, root int) {
 	if p.reduction.ordered() { // only a tree from rank 0 has the ranks in order
 		top = 0
 	}
-	t := p.treeFrom(top, data.Size, p.hosts().byHost(p.reduction))
+	var t tree
+	if l := p.hosts(); l.oneHost() || l.byHost(p.reduction) {
+		t = p.treeByHost(top, 0, fanout(hostFanout, data.Size), fanout(networkFanout, data.Size))
+	} else {
+		t = p.treeFrom(top, data.Size)
+	}
 	if top != root && p.local.me == top {
 		t.parent = p.local.JobRank(root)
 	}

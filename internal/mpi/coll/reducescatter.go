@@ -127,9 +127,7 @@ func (p *planner) reduceScatterAllgather(all, further team, data, result Buffer)
 		if further.Group != nil {
 			p.allreduceAmong(further, mine, mine)
 		}
-		for i := 1; i < n; i++ {
-			p.send(all.JobRank(wrap(all.me+i, n)), mine)
-		}
+		p.sendToOthers(all, mine)
 	}
 }
 

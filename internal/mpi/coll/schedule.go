@@ -55,6 +55,9 @@ func (s *Schedule) recycle() {
 		p.give(memory)
 		s.scratchMemory[i] = nil
 	}
+	if p.sharer == &s.stepList {
+		p.sharer, s.slots = nil, slots{}
+	}
 	if len(p.spare) == maxSpare || cap(s.steps) > maxSpareSteps {
 		return
 	}
@@ -199,6 +202,9 @@ func (s *Schedule) advance() (blocker *core.Request) {
 		case step.kind == receiving:
 			e.Recv(step.begin(e), int(step.peer), s.context, s.tag, s.room(step))
 		case step.kind == moving:
+			if step.data.Size >= minShared {
+				e.Flush() // what was sent travels meanwhile
+			}
 			s.fail(step.move(step))
 		case s.reduction.user:
 			e.Flush()

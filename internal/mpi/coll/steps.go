@@ -15,6 +15,7 @@ type stepList struct {
 	reduction     Reduction
 	scratchMemory [][]byte
 	inUse         int // how much of scratchMemory the steps to come must leave alone
+	slots         slots
 	lists         []Buffer
 	stagedResults []stagedResult
 	awaitedTo     int // all transfers before this step are awaited

@@ -1,12 +1,14 @@
 package coll
 
+import "slices"
+
 // tree is one rank's place in a tree, in ranks of the job. Each subtree is a run of consecutive
 // ranks that starts with its own root, so a walk visits ranks in order.
 type tree struct {
 	parent   int // NullRank at the root
 	size     int // of this rank's subtree
 	count    int
-	children [hostFanout + networkFanout]struct{ rank, size int32 }
+	children [maxLevels*hostFanout + networkFanout]struct{ rank, size int32 }
 }
 
 // branch adds this rank's edges in a tree over a team, whose ranks count on from root.
@@ -49,27 +51,62 @@ func fanout(short, size int) int {
 	return short
 }
 
-// treeFrom returns the tree for a message of some size. With byHost it enters each host once, and
-// root leads its own.
-func (c *Comm) treeFrom(root, size int, byHost bool) (t tree) {
-	l, inside, between := c.hosts(), fanout(hostFanout, size), fanout(networkFanout, size)
-	if !byHost {
-		if l.oneHost() {
-			between = inside
+// localChildren counts those on this rank's host.
+func (t *tree) localChildren(p *Runtime) (count int) {
+	for i := range t.count {
+		if p.isLocal(t.child(i)) {
+			count++
 		}
-		t.branch(c.local, root, between)
+	}
+	return count
+}
+
+// treeFrom returns the tree for a message of some size that takes no notice of where ranks lie.
+func (c *Comm) treeFrom(root, size int) (t tree) {
+	width := networkFanout
+	if c.hosts().oneHost() {
+		width = hostFanout
+	}
+	t.branch(c.local, root, fanout(width, size))
+	return t
+}
+
+// treeInHost returns a tree over this rank's host from the rank in some position. It enters each NUMA node
+// and each cache once.
+func (l *layout) treeInHost(root, fanout int) (t tree) {
+	t.parent = NullRank
+	for i := 0; i < len(l.levels) && t.parent == NullRank; i++ {
+		level := &l.levels[i]
+		top := level.domainOf(root)
+		t.branch(level.team, max(top, 0), fanout)
+		if top >= 0 && t.parent == level.JobRank(top) { // root leads each domain that it is in
+			t.parent = l.host.JobRank(root)
+		}
+	}
+	return t
+}
+
+// treeByHost returns a tree that enters each host once. In stripe 0 it leaves root's host by root, and enters
+// the others by their first ranks. In each further stripe it does so by the next ranks.
+func (c *Comm) treeByHost(root, stripe, inside, between int) tree {
+	l := c.hosts()
+	rootHost, top, carrier := int(l.hostOf[root]), stripe%l.host.Size(), stripe
+	if rootHost == l.leaders.me {
+		top = l.host.Member(c.local.JobRank(root))
+		carrier += top
+	}
+	t := l.treeInHost(top, inside)
+	if l.oneHost() || l.host.me != carrier%l.host.Size() {
 		return t
 	}
-	rootHost, leader := int(l.hostOf[root]), 0
-	if rootHost == l.leaders.me {
-		leader = l.host.Member(c.local.JobRank(root))
-	}
-	t.branch(l.host, leader, inside)
-	if t.parent == NullRank {
-		t.branch(l.leaders, rootHost, between)
-		if t.parent == l.leaders.JobRank(rootHost) {
-			t.parent = c.local.JobRank(root)
-		}
+	carriers, parent := l.column(c.local, stripe), t.parent
+	t.branch(carriers, rootHost, between)
+	switch {
+	case t.parent == NullRank:
+		t.parent = parent
+	case t.parent == carriers.JobRank(rootHost):
+		ranks := l.order[l.starts[rootHost]:l.starts[rootHost+1]]
+		t.parent = c.local.JobRank(int(ranks[(slices.Index(ranks, int32(root))+stripe)%len(ranks)]))
 	}
 	return t
 }

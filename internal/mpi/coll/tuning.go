@@ -10,6 +10,11 @@ const (
 	maxShortTree  = 16 << 10
 	// treeSegment is what a rank in a tree or a scan takes in before it passes it on.
 	treeSegment = 256 << 10
+	// minShared is the least that is worth its readers' answers, to be copied once for all of them.
+	minShared = 16 << 10
+	// From minStriped on, up to maxStripes ranks of a host carry a broadcast across the network.
+	minStriped = 2 * treeSegment
+	maxStripes = 4
 	// networkHop is what a message between hosts costs, in messages within one.
 	networkHop = 8
 

@@ -62,7 +62,7 @@ func (j *job) run(network *sim.Network, links func(*sim.Node) []link.Link, overr
 	for _, node := range network.Nodes {
 		h := &host{Node: node}
 		var err error
-		h.engine, err = core.New(core.Config{Identity: node.Identity, Links: links(node), Dialer: node.Dialer(), Overrides: overrides, Simulation: h})
+		h.engine, err = core.New(core.Config{Identity: node.Identity, Links: links(node), Dialer: node.Dialer(), Memory: node.Memory(), Overrides: overrides, Simulation: h})
 		if err != nil {
 			return err
 		}
