@@ -32,7 +32,7 @@ type transfer struct {
 	address uint64 // in the sender's memory, or zero
 
 	size, asked, received int
-	streamed              int // of asked
+	direct                int // those that do not come in frames
 }
 
 // RTS is what a receiver knows of an announced message.
@@ -109,7 +109,7 @@ func (t *transfer) advance(by load) {
 		t.peer.wire.Control(proto.RecordFIN, 0, t.message, 0, 0)
 	}
 	if t.timed {
-		t.peer.trial.add(t.streamed > t.size/2, t.size, t.start, t.peer.rndv.loop.ReadClock())
+		t.peer.trial.add(t.direct > t.size/2, t.size, t.start, t.peer.rndv.loop.ReadClock())
 	}
 	t.finish()
 }

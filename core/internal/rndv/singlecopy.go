@@ -41,7 +41,7 @@ func (c *singleCopy) onTrial(t *transfer) bool {
 }
 
 func (c *singleCopy) read(t *transfer, from, to int) bool {
-	byKernel := t.buffer.Layout == nil && (c.always || t.timed && t.peer.trial.byStream)
+	byKernel := t.buffer.Layout == nil && (c.always || t.timed && t.peer.trial.direct)
 	if t.address == 0 || !byKernel && c.mapped(t, from, to) == nil {
 		return false
 	}
@@ -63,7 +63,7 @@ func (c *singleCopy) poll() {
 		c.reads.Push(copyRead{t, end, r.to})
 	}
 	t.get = true // The sender has heard no CTS, and waits for a FIN.
-	t.streamed += end - r.from
+	t.direct += end - r.from
 	t.advance(load{bytes: end - r.from})
 }
 

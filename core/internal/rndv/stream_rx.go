@@ -48,7 +48,7 @@ type streamRead struct {
 }
 
 func (t *transfer) wantsStream() bool {
-	return t.get && t.paced && (t.size >= t.peer.thresholds.TCPFrom || t.timed && t.peer.trial.byStream)
+	return t.get && t.paced && (t.size >= t.peer.thresholds.TCPFrom || t.timed && t.peer.trial.direct)
 }
 
 // takesStream reports whether the transfer's next bytes are sure to be asked for on a stream.
@@ -59,7 +59,7 @@ func (s *rxStream) read(t *transfer, from, to int) bool {
 	if !t.wantsStream() || !s.open() {
 		return false
 	}
-	t.streamed += to - from
+	t.direct += to - from
 	cts := proto.StreamCTS{Length: uint64(to - from), Stream: s.number, Ordinal: s.asked}
 	cts.Put(p.wire.Control(proto.RecordStreamCTS, 0, t.message, uint64(from), proto.StreamCTSSize))
 	s.asked++
@@ -147,7 +147,7 @@ func (s *rxStream) close() {
 	s.giveUp(all.loop.Now())
 	for s.reads.Len() > 0 {
 		r := s.reads.Pop()
-		r.transfer.streamed -= r.to - r.from
+		r.transfer.direct -= r.to - r.from
 		frameReader{}.read(r.transfer, r.from, r.to)
 		all.reads.Put(r)
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/xmpi-go/xmpi/proto"
 )
 
-// A stream copies a byte once, with a cost for each page. Frames copy it four times, on two CPUs at
-// once. Which is the faster for a long message depends on the caches, the NIC and the program, by a
-// third either way. So a receiver times both on the program's own messages.
+// A direct way, which is a stream or within a host a single copy, copies a byte once, with a cost for each
+// page. Frames copy it more often, but on two CPUs at once. Which is the faster for a long message depends
+// on the caches, the NIC and the program, by a third either way. So a receiver times both on the program's own messages.
 
 const (
 	// trialFrom is the size below which a stream's longer round trip decides.
@@ -21,12 +21,12 @@ const (
 	minRun, maxRun = 4 * trialLength, 1000
 )
 
-// trial chooses between frames and a stream for one peer's long messages.
+// trial chooses between frames and the direct way for one peer's long messages.
 type trial struct {
-	byStream bool
-	testing  bool // byStream is on trial
-	run      int  // transfers between trials
-	count    int  // those timed since byStream or testing changed
+	direct  bool
+	testing bool // direct is on trial
+	run     int  // transfers between trials
+	count   int  // those timed since direct or testing changed
 	// Both are times for a mebibyte.
 	recent  [trialLength]time.Duration
 	other   time.Duration // of the way that is not in use, when it last was
@@ -34,9 +34,9 @@ type trial struct {
 }
 
 // add takes a transfer that has just ended. One that was queued behind another is timed from that one's end.
-func (c *trial) add(byStream bool, size int, start, now proto.Time) {
+func (c *trial) add(direct bool, size int, start, now proto.Time) {
 	start, c.lastEnd = max(start, c.lastEnd), now
-	if byStream != c.byStream {
+	if direct != c.direct {
 		return
 	}
 	c.recent[c.count%trialLength] = now.Sub(start) * (1 << 10) / time.Duration(size>>10)
@@ -56,7 +56,7 @@ func (c *trial) add(byStream bool, size int, start, now proto.Time) {
 	}
 }
 
-func (c *trial) change(own time.Duration) { c.byStream, c.other, c.count = !c.byStream, own, 0 }
+func (c *trial) change(own time.Duration) { c.direct, c.other, c.count = !c.direct, own, 0 }
 
 func (c *trial) median() time.Duration {
 	sorted := c.recent

@@ -15,12 +15,12 @@ func TestATrialFollowsTheFasterWay(t *testing.T) {
 	for seed := range uint64(20) {
 		var c trial
 		random, now := rand.New(rand.NewPCG(seed, 0)), proto.Time(0)
-		for _, streamWins := range []bool{true, false, true} {
+		for _, directWins := range []bool{true, false, true} {
 			wrong := 0
 			for i := range transfers {
 				size, start := trialFrom+random.IntN(8<<20), now
 				took := time.Duration(size / 4)
-				if c.byStream != streamWins {
+				if c.direct != directWins {
 					took += took / 4
 					if i >= transfers/2 {
 						wrong++
@@ -30,7 +30,7 @@ func TestATrialFollowsTheFasterWay(t *testing.T) {
 					took += 10 * time.Millisecond
 				}
 				now = now.Add(took)
-				c.add(c.byStream, size, start, now)
+				c.add(c.direct, size, start, now)
 			}
 			require.Less(t, wrong, transfers/100, "seed %d", seed)
 		}
@@ -38,17 +38,17 @@ func TestATrialFollowsTheFasterWay(t *testing.T) {
 }
 
 func TestAWinnerThatSlowsDownIsLeftAtOnce(t *testing.T) {
-	c := trial{byStream: true, run: maxRun, other: time.Millisecond}
+	c := trial{direct: true, run: maxRun, other: time.Millisecond}
 	for i := range proto.Time(trialLength) {
 		c.add(true, 1<<20, i*2e6, (i+1)*2e6)
 	}
-	require.False(t, c.byStream)
+	require.False(t, c.direct)
 }
 
 func TestATransferThatCouldNotGoAsChosenCountsForNothing(t *testing.T) {
-	c := trial{byStream: true, testing: true, other: time.Hour}
+	c := trial{direct: true, testing: true, other: time.Hour}
 	for i := range proto.Time(100) {
 		c.add(false, trialFrom, i, i+1)
 	}
-	require.True(t, c.byStream && c.testing)
+	require.True(t, c.direct && c.testing)
 }
