@@ -46,7 +46,7 @@ func TestLockAllOfManyRanks(t *testing.T) {
 // gets its turns. The writers' epochs are longer than their first patience.
 func TestLockAllAndWritersExcludeEachOtherAndGetTurns(t *testing.T) {
 	const turns = 3
-	for seed := range uint64(6) {
+	for seed := range uint64(12) {
 		config := sim.Faulty(seed, globalRanks)
 		config.RanksPerHost = []int{1, 2, globalRanks}[seed%3]
 		var inside [2]int

@@ -12,21 +12,24 @@ import (
 // as in foMPI, at rank 0. LockAll takes only that, and an exclusive Lock takes it beside its part's.
 const maxLockEach = 8
 
-// The global lock is one word of three counts. Any number of LockAlls may hold it, or any number of
+// The global lock is one word of three counts and a flag. Any number of LockAlls may hold it, or any number of
 // writers, but not both: each adds itself, and holds the lock once it sees none of the other kind.
 //
 //   - A writer stays counted while it waits, which keeps out later LockAlls, so it does not starve.
-//   - A LockAll that meets writers counts itself as waiting instead, and later writers stand back for it.
-//     They do so only for a while: a writer that holds the lock may be waiting for one that stands back.
+//   - A LockAll that meets writers sets the flag, and later writers stand back. It does so only half the time,
+//     since a writer that holds the lock may be waiting for one that stands back; and for twice as long each
+//     time, so that it gets its turn however long their epochs are.
+//   - One LockAll at a time has the flag: the one that finds itself the only one waiting.
 const (
 	oneLockAll uint64 = 1 << (iota * countBits)
 	oneWriter
 	oneWaiting
+	standBack
 
 	countBits = 21
 )
 
-// minPatience is how long a writer stands back at first.
+// minPatience is how long writers stand back at first.
 const minPatience = time.Millisecond
 
 // globalLock is this rank's use of the window's global lock.
@@ -35,16 +38,15 @@ type globalLock struct {
 	word   uint64 // after the last step that was answered
 	err    error  // of that step
 
-	// A writer that has stood back in vain does not do so again for as long, and then for twice as long. So
-	// it loses at most half its time, and a LockAll gets its turn however long the writers' epochs are.
-	patience, insistUntil time.Duration
-	writers               int // of this rank, that hold the lock
+	writers int // of this rank, that hold the lock
 
 	flushes int    // that UnlockAll has begun
 	leaving uint64 // what to take out of the word once they have ended
 }
 
-func (g *globalLock) counts(one uint64) bool { return g.word/one%(1<<countBits) != 0 }
+func (g *globalLock) count(one uint64) uint64 { return g.word / one % (1 << countBits) }
+
+func (g *globalLock) counts(one uint64) bool { return g.count(one) != 0 }
 
 // add starts a step. A rank's steps apply in order, so an answer includes all that it has added before.
 func (g *globalLock) add(n uint64) {
@@ -87,19 +89,50 @@ func (g *globalLock) poll(ctx context.Context, until func() bool) error {
 // lockAll takes the lock for LockAll.
 func (g *globalLock) lockAll(ctx context.Context) error {
 	var share uint64
+	var turn waitingLockAll
 	err := g.move(ctx, &share, oneLockAll)
 	for err == nil && g.counts(oneWriter) {
-		if err = g.move(ctx, &share, oneWaiting); err == nil {
-			err = g.poll(ctx, func() bool { return !g.counts(oneWriter) })
-		}
-		if err == nil {
-			err = g.move(ctx, &share, oneLockAll)
+		if err = g.awaitWriters(ctx, &share, &turn); err == nil {
+			err = g.move(ctx, &share, turn.share+oneLockAll)
 		}
 	}
-	if err != nil {
-		g.leave(share)
+	if err == nil {
+		share = turn.share
 	}
+	g.leave(share)
 	return err
+}
+
+// waitingLockAll is the state of one that has met writers.
+type waitingLockAll struct {
+	share           uint64 // oneWaiting while it has the flag, with standBack while that is set
+	patience, until time.Duration
+}
+
+// awaitWriters returns when a LockAll should try again.
+func (g *globalLock) awaitWriters(ctx context.Context, share *uint64, w *waitingLockAll) error {
+	e := g.window.engine
+	if w.share == 0 {
+		if err := g.move(ctx, share, oneWaiting); err != nil {
+			return err
+		}
+		if g.count(oneWaiting) == 1 {
+			w.share = oneWaiting
+		}
+	}
+	if w.share != 0 && e.Now() >= w.until {
+		w.share ^= standBack
+		if w.share&standBack != 0 {
+			w.patience = max(2*w.patience, minPatience)
+		}
+		w.until = e.Now() + w.patience
+	}
+	if err := g.move(ctx, share, w.share); err != nil {
+		return err
+	}
+	return g.poll(ctx, func() bool {
+		return !g.counts(oneWriter) || !g.counts(oneWaiting) || w.share != 0 && e.Now() >= w.until
+	})
 }
 
 // unlockAll releases the lock of LockAll once all operations so far are in their targets' memory.
@@ -130,11 +163,7 @@ func (g *globalLock) flushed() {
 func (g *globalLock) lockWriter(ctx context.Context) error {
 	var share uint64
 	err := g.move(ctx, &share, oneWriter)
-	switch {
-	case err != nil:
-	case !g.counts(oneWaiting):
-		g.patience = 0
-	case g.writers == 0 && g.window.engine.Now() >= g.insistUntil:
+	if err == nil && g.counts(standBack) && g.writers == 0 {
 		err = g.standBack(ctx, &share)
 	}
 	if err == nil {
@@ -150,18 +179,11 @@ func (g *globalLock) lockWriter(ctx context.Context) error {
 
 // standBack gives the LockAlls that are waiting their turn.
 func (g *globalLock) standBack(ctx context.Context, share *uint64) error {
-	e, patience := g.window.engine, max(g.patience, minPatience)
-	end := e.Now() + patience
-	err := g.move(ctx, share, 0)
-	if err == nil {
-		err = g.poll(ctx, func() bool { return !g.counts(oneWaiting) || e.Now() >= end })
-	}
-	if err != nil {
+	if err := g.move(ctx, share, 0); err != nil {
 		return err
 	}
-	g.patience = 0
-	if g.counts(oneWaiting) {
-		g.patience, g.insistUntil = 2*patience, end+patience
+	if err := g.poll(ctx, func() bool { return !g.counts(standBack) }); err != nil {
+		return err
 	}
 	return g.move(ctx, share, oneWriter)
 }
