@@ -136,6 +136,62 @@ func TestCounterIsLinearizable(t *testing.T) {
 	require.GreaterOrEqual(t, served(output, rma.EngineCounter), 6*adds/4, output)
 }
 
+// Rank 1 makes long accumulates without a pause, and is stopped again and again. Meanwhile the others add to
+// the same words: rank 0 directly, and the other host through the BPF program and rank 0's engine.
+func TestLongAccumulatesBesideOthersAndStopped(t *testing.T) {
+	const words, rounds = 3000, 30
+	output := jobtest.Run(t, "--lab 2 -n 4 --stats", func(world *xmpi.Comm) {
+		w, own, err := xmpi.Allocate[int64](background, world, words)
+		require.NoError(t, err)
+		pid, added, ones := []int{os.Getpid()}, make([]int64, words), slices.Repeat([]int64{1}, words)
+		require.NoError(t, xmpi.Bcast(background, world, pid, 1))
+		others := must(world.Split(background, map[bool]int{true: 1}[world.Rank() == 1], 0))
+		add := func(at, n int) {
+			require.NoError(t, w.GetAccumulate(xmpi.Slice(ones[:n]), xmpi.Slice(make([]int64, n)), xmpi.At(0, at), xmpi.Sum))
+			for i := range n {
+				added[at+i]++
+			}
+		}
+		signal := func(s unix.Signal) {
+			if world.Rank() == 0 {
+				require.NoError(t, unix.Kill(pid[0], s))
+			}
+		}
+		require.NoError(t, w.LockAll(background, 0))
+		if world.Rank() == 1 {
+			end, long := must(world.Ibarrier()), int64(0)
+			for done := false; !done; long++ {
+				require.NoError(t, w.Accumulate(xmpi.Slice(ones), xmpi.At(0, 0), xmpi.Sum))
+				if long%64 == 0 {
+					_, done, err = end.Test()
+					require.NoError(t, err)
+				}
+			}
+			added = slices.Repeat([]int64{long}, words)
+		} else {
+			for round := range 2 * rounds {
+				signal([]unix.Signal{unix.SIGSTOP, unix.SIGCONT}[round%2])
+				for i := range 12 {
+					add((round+i*words/12)%words, 1)
+				}
+				require.NoError(t, w.Flush(background, 0))
+				add(round, words-round)
+				require.NoError(t, w.UnlockAll(background))
+				require.NoError(t, others.Barrier(background))
+				time.Sleep(time.Millisecond)
+				require.NoError(t, w.LockAll(background, xmpi.NoCheck))
+			}
+			must(must(world.Ibarrier()).Wait(background))
+		}
+		require.NoError(t, w.UnlockAll(background))
+		all := make([]int64, words)
+		require.NoError(t, xmpi.Allreduce(background, world, added, all, xmpi.Sum))
+		require.True(t, world.Rank() > 0 || slices.Equal(all, own))
+		require.NoError(t, w.Free(background))
+	})
+	require.GreaterOrEqual(t, served(output, rma.BPFCounter), 2*2*rounds*12, output)
+}
+
 // Elements that the processor cannot update atomically are still atomic between neighbours, the
 // engine and goroutines.
 func TestWideAccumulatesFromGoroutines(t *testing.T) {

@@ -71,7 +71,7 @@ func (w *Window) getAccumulate(origin, result *Buffer, to *Target, op *Op) error
 	if op == NoOp {
 		origin = &noBuffer
 	} else if op == Sum && origin.typ == result.typ && origin.isWord() && result.isWord() && to.Type == nil {
-		if memory := w.inner.Direct(to.Rank, to.Displacement, origin.Size()); onesided.FetchAdd(memory, origin.memory.Bytes(), result.memory.Bytes()) {
+		if w.inner.FetchAdd(to.Rank, to.Displacement, origin.memory.Bytes(), result.memory.Bytes()) {
 			return nil
 		}
 	}

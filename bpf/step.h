@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "window.h"
+#include "shadow.h"
 
 /* A walk through the steps of one frame. Places in the window are offsets in its segment. */
 struct walk {
@@ -63,30 +63,39 @@ __noinline int copy_piece(struct packet *ctx, struct copy *c)
 	 : code == STEP_READ ? __sync_fetch_and_add(word, 0)          \
 			     : __sync_val_compare_and_swap(word, expected, value))
 
-/* Replaces a step's operands with its results. */
+/* These two replace a step's operands with its results. */
+static __always_inline void do_lock(const struct walk *w, const struct step *s, __u64 words[2])
+{
+	struct control *c = object_at(w->slot, w->control, sizeof(*c));
+
+	if (c && s->offset == GLOBAL_LOCK) {
+		words[0] += __sync_fetch_and_add(&c->global, words[0]);
+		words[1] = 0;
+	} else if (c) {
+		words[0] = __sync_fetch_and_add(&c->entered, words[0]);
+		words[1] = __sync_fetch_and_add(&c->left, words[1]);
+	}
+}
+
 static __always_inline void do_atomic(const struct walk *w, const struct step *s, __u64 words[2])
 {
-	if (s->code == STEP_LOCK) {
-		struct control *c = object_at(w->slot, w->control, sizeof(*c));
+	__u64 offset = w->data + s->offset, *stripe = stripe_of(w->slot, w->control, offset);
 
-		if (c && s->offset == GLOBAL_LOCK) {
-			words[0] += __sync_fetch_and_add(&c->global, words[0]);
-			words[1] = 0;
-		} else if (c) {
-			words[0] = __sync_fetch_and_add(&c->entered, words[0]);
-			words[1] = __sync_fetch_and_add(&c->left, words[1]);
-		}
-	} else if (s->length == 8) {
-		__u64 *word = object_at(w->slot, w->data + s->offset, sizeof(*word));
+	if (!stripe)
+		return;
+	offset = enter_stripe(w->slot, stripe, offset, s->length);
+	if (s->length == 8) {
+		__u64 *word = object_at(w->slot, offset, sizeof(*word));
 
 		if (word)
 			words[0] = ATOMIC(word, s->code, words[0], words[1]);
 	} else {
-		__u32 *word = object_at(w->slot, w->data + s->offset, sizeof(*word));
+		__u32 *word = object_at(w->slot, offset, sizeof(*word));
 
 		if (word)
 			words[0] = ATOMIC(word, s->code, (__u32)words[0], (__u32)words[1]);
 	}
+	leave_stripe(stripe);
 }
 
 /* Puts a result into the frame: a fresh one by way of the receipt, a duplicate's from it. */
@@ -123,7 +132,10 @@ __noinline int do_step(struct packet *ctx, struct walk *w)
 			packet_load(ctx, data, &words[0], 8);
 			if (s.code >= STEP_COMPARE_AND_SWAP)
 				packet_load(ctx, data + 8, &words[1], 8);
-			do_atomic(w, &s, words);
+			if (s.code == STEP_LOCK)
+				do_lock(w, &s, words);
+			else
+				do_atomic(w, &s, words);
 		}
 		if (step_kept(&s) > 0)
 			give_result(ctx, w, data, words[0]);

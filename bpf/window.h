@@ -8,6 +8,7 @@
 #include "request.h"
 
 #define PAGE 4096
+#define STRIPES 8
 
 struct page {
 	__u8 bytes[PAGE];
@@ -42,7 +43,8 @@ struct control {
 	__u64 entered __attribute__((aligned(64)));
 	__u64 left;
 	__u64 global;
-	__u32 busy __attribute__((aligned(64)));
+	__u32 busy;
+	__u64 stripes[STRIPES] __attribute__((aligned(64)));
 };
 
 /* As in rma/receipt.go. */

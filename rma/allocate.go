@@ -13,13 +13,13 @@ import (
 	"github.com/xmpi-go/xmpi/internal/mpi/segment"
 )
 
-// A window's ranks on one host share one segment: their controls, then their receipts if requests
-// may come, then their memory.
+// A window's ranks on one host share one segment: their controls, their shadows, their receipts if
+// requests may come, and then their memory.
 
 // layout is where the parts of a host lie in its segment. Its slices go by place.
 type layout struct {
 	ranks, receipts, data []int
-	size                  int
+	shadow, size          int // this rank's, or 0; and the segment's
 }
 
 func (w *Window) host(rank int) int { return w.service.hosts[w.group.JobRank(rank)] }
@@ -38,13 +38,17 @@ func (w *Window) place(rank int) (place int) {
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
 func (w *Window) layOut() (l layout) {
+	shadowSize := 0
 	for rank := range w.ranks {
 		if w.host(rank) == w.host(w.rank) {
-			l.ranks = append(l.ranks, rank)
+			l.ranks, shadowSize = append(l.ranks, rank), max(shadowSize, onesided.ShadowSize(w.sizes.of(rank)))
 		}
 	}
 	w.oneHost = len(l.ranks) == w.ranks
-	l.size = len(l.ranks) * controlSize
+	if shadowSize > 0 {
+		l.shadow = len(l.ranks)*controlSize + slices.Index(l.ranks, w.rank)*shadowSize
+	}
+	l.size = roundUp(len(l.ranks)*(controlSize+shadowSize), receiptSize)
 	for _, rank := range l.ranks {
 		l.receipts = append(l.receipts, l.size)
 		l.size += w.receiptsOf(rank) * receiptSize
@@ -119,12 +123,12 @@ func (w *Window) awaitSegmentID(ctx context.Context) (segment.ID, error) {
 
 // mapParts finds the parts in the segment, and opens this rank's own to requests.
 func (w *Window) mapParts(l *layout) {
-	memory := w.segment.Memory
+	memory, broken := w.segment.Memory, w.neighborDying
 	for place, rank := range l.ranks {
-		start, size := l.data[place], w.sizes.of(rank)
+		start, size, c := l.data[place], w.sizes.of(rank), controlAt(memory, place)
 		w.mapped = append(w.mapped, &part{
-			rank: rank, memory: memory[start : start+size : start+max(size, 1)], unit: w.units.of(rank),
-			control: controlAt(memory, place), engine: w.engine, shared: true,
+			rank: rank, memory: memory[start : start+size : start+max(size, 1)], unit: w.units.of(rank), control: c,
+			shared: &onesided.Shared{Segment: memory, Stripes: &c.stripes, Shadow: l.shadow, Lock: busyFlag{&c.busy, w.engine}, Broken: broken},
 		})
 	}
 	w.directFrom, w.direct = l.ranks[0], make([]atomic.Pointer[part], l.ranks[len(l.ranks)-1]-l.ranks[0]+1)

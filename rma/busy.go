@@ -1,39 +1,28 @@
 package rma
 
 import (
-	"runtime"
-	"sync"
+	"sync/atomic"
 
-	"golang.org/x/sys/unix"
+	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/mpi/onesided"
 )
 
-// busyFlag is the lock of a part that others than this engine update.
-type busyFlag part
-
-// updateLock returns the lock that onesided.Op.Update takes.
-func (p *part) updateLock() sync.Locker {
-	if !p.shared {
-		return nil
-	}
-	return (*busyFlag)(p)
+// busyFlag is the lock of those elements of a shared part that the processor cannot update atomically.
+type busyFlag struct {
+	holder *atomic.Uint32 // 1 + its rank in the job
+	engine *core.Engine
 }
-
-// spinsBeforeYield is about as long as a holder needs for a short accumulate.
-const spinsBeforeYield = 1000
 
 // Lock takes the flag, also from a rank that has died with it. The window then breaks.
-func (f *busyFlag) Lock() {
+func (f busyFlag) Lock() {
 	for spins := 0; ; spins++ {
-		holder := f.control.busy.Load()
-		free := holder == 0 || spins >= spinsBeforeYield && f.engine.Dying(int(holder-1))
-		if free && f.control.busy.CompareAndSwap(holder, uint32(f.engine.Rank()+1)) {
+		holder := f.holder.Load()
+		free := holder == 0 || spins >= onesided.SpinsBeforeYield && f.engine.Dying(int(holder-1))
+		if free && f.holder.CompareAndSwap(holder, uint32(f.engine.Rank()+1)) {
 			return
 		}
-		if spins >= spinsBeforeYield {
-			runtime.Gosched()
-			_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) // it cannot fail
-		}
+		onesided.Pause(spins)
 	}
 }
 
-func (f *busyFlag) Unlock() { f.control.busy.Store(0) }
+func (f busyFlag) Unlock() { f.holder.Store(0) }

@@ -13,20 +13,34 @@ import (
 // stores can do there what a put or a get would. Otherwise it returns nil, and Issue knows why. It
 // takes no lock.
 func (w *Window) Direct(rank, displacement, size int) []byte {
-	rank -= w.directFrom
-	if uint(rank) >= uint(len(w.direct)) {
+	if rank -= w.directFrom; uint(rank) >= uint(len(w.direct)) {
 		return nil
 	}
-	part := w.direct[rank].Load()
-	if part == nil {
+	return w.direct[rank].Load().reach(displacement, size)
+}
+
+func (p *part) reach(displacement, size int) []byte {
+	if p == nil {
 		return nil
 	}
-	carry, offset := bits.Mul64(uint64(displacement), uint64(part.unit))
-	// This is onesided.Locate, written out so that the compiler inlines Direct.
-	if carry != 0 || offset > uint64(len(part.memory)) || uint64(size) > uint64(len(part.memory))-offset {
+	carry, offset := bits.Mul64(uint64(displacement), uint64(p.unit))
+	// This is onesided.Locate, written out so that the compiler inlines it.
+	if carry != 0 || offset > uint64(len(p.memory)) || uint64(size) > uint64(len(p.memory))-offset {
 		return nil
 	}
-	return part.memory[offset:][:size]
+	return p.memory[offset:][:size]
+}
+
+// FetchAdd is a GetAccumulate of Sum on one integer of 4 or 8 bytes. It reports false if it cannot do that
+// where Direct reaches. It takes no lock.
+func (w *Window) FetchAdd(rank, displacement int, data, result []byte) bool {
+	open := w.directOf(rank)
+	if open == nil {
+		return false
+	}
+	part := open.Load()
+	word := part.reach(displacement, len(data))
+	return word != nil && part.shared.Pin(word) && onesided.FetchAdd(word, data, result)
 }
 
 // directOf returns nil for a rank that Direct never reaches.
@@ -47,6 +61,13 @@ func (p *peer) openDirect() {
 func (p *peer) closeDirect() {
 	if open := p.window.directOf(p.rank); open != nil && open.Load() != nil {
 		open.Store(nil)
+	}
+}
+
+// unpin ends an epoch's single atomics on the rank's part.
+func (p *peer) unpin() {
+	if p.mapped != nil && p.mapped.shared != nil {
+		p.mapped.shared.Unpin()
 	}
 }
 
@@ -73,6 +94,9 @@ func (p *peer) executeDirectly(op *Call) error {
 		return datatype.Copy(target, op.Origin)
 	case op.Kind == onesided.Get:
 		return datatype.Copy(op.Result, target)
+	case op.Size == onesided.WordSize(op.Element) && target.Layout == nil && p.mapped.shared != nil:
+		p.mapped.shared.Pin(target.Bytes())
+		return p.updateDirectly(op, target)
 	case op.Size <= fragmentSize:
 		return p.updateDirectly(op, target)
 	}
@@ -102,7 +126,7 @@ func (p *peer) updateDirectly(op *Call, target core.Buffer) error {
 	} else if op.Kind.Fetches() {
 		old = op.Result.Bytes()[:op.Size]
 	}
-	op.Update(target, operand, old, p.mapped.updateLock())
+	op.Update(target, operand, old, p.mapped.shared)
 	if op.Result.Layout != nil {
 		return op.Result.Unpack(0, old)
 	}

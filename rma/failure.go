@@ -21,6 +21,11 @@ func (w *Window) onFailure(f *core.Failure) {
 	}
 }
 
+// neighborDying brings the news to code that holds the engine's lock while it waits in the segment.
+func (w *Window) neighborDying() bool {
+	return slices.ContainsFunc(w.mapped, func(p *part) bool { return w.engine.Dying(w.group.JobRank(p.rank)) })
+}
+
 // abandon fails the operations to a rank. Each retires when its transfers have ended.
 func (p *peer) abandon() {
 	p.closeDirect()

@@ -11,16 +11,16 @@ import (
 
 func TestTheBusyFlagIsTakenFromARankThatDiedWithIt(t *testing.T) {
 	shared := new(control)
-	var parts []*part
+	var flags []busyFlag
 	for _, node := range sim.New(sim.Config{Ranks: 2}).Nodes {
 		engine, err := core.New(core.Config{Identity: node.Identity, Simulation: node})
 		require.NoError(t, err)
-		parts = append(parts, &part{control: shared, engine: engine, shared: true})
+		flags = append(flags, busyFlag{&shared.busy, engine})
 	}
-	parts[0].updateLock().Lock()
-	go parts[1].engine.MarkDying(0)
-	parts[1].updateLock().Lock()
-	require.True(t, parts[1].engine.Dying(0), "taken from the living")
-	parts[1].updateLock().Unlock()
+	flags[0].Lock()
+	go flags[1].engine.MarkDying(0)
+	flags[1].Lock()
+	require.True(t, flags[1].engine.Dying(0), "taken from the living")
+	flags[1].Unlock()
 	require.Zero(t, shared.busy.Load())
 }

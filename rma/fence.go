@@ -111,6 +111,7 @@ func (w *Window) finishFence() (err error) {
 	for _, p := range w.known {
 		// Whatever comes next waits at the target for the end of this fence, so nothing overtakes.
 		p.unconfirmed, p.staged = false, 0
+		p.unpin()
 		if p.err != nil {
 			err, p.err = p.err, nil
 		}

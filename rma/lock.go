@@ -82,6 +82,7 @@ func (l *lock) acquire(role uint64) {
 
 // release follows the operations before it.
 func (l *lock) release() {
+	l.peer.unpin()
 	if l.state != holding {
 		if l.state == unchecked {
 			l.state = unlocked

@@ -4,7 +4,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/mpi/onesided"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -14,9 +14,8 @@ type part struct {
 	memory   []byte
 	unit     int
 	control  *control
-	engine   *core.Engine // of this process; set if shared
-	shared   bool         // others than this engine work on it
-	receipts []receipt    // only of this rank's own part, and only if it takes request frames
+	shared   *onesided.Shared // nil unless others than this engine work on it
+	receipts []receipt        // only of this rank's own part, and only if it takes request frames
 }
 
 // control describes a part to the BPF program, and holds what its users synchronise on. A segment
@@ -34,9 +33,9 @@ type control struct {
 	_             [60]byte
 	entered, left atomic.Uint64 // the lock; see lock.go
 	global        atomic.Uint64 // of rank 0: the global lock; see global.go
-	_             [40]byte
-	busy          atomic.Uint32 // 1 + the job rank that is updating elements which the processor cannot update atomically
-	_             [60]byte
+	busy          atomic.Uint32 // see busy.go
+	_             [36]byte
+	stripes       onesided.Stripes
 }
 
 const (

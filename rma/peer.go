@@ -140,6 +140,7 @@ func (p *peer) issue(o *operation) bool {
 	case o.Kind == kindFlush && !p.unconfirmed:
 		p.popWaiting()
 	case o.Kind == kindFence || o.Kind == kindComplete:
+		p.unpin()
 		p.sendEpochEnd(p.popWaiting())
 	case o.Kind == kindLock && p.issued.Len() > 0: // a get may still be reading
 		return false

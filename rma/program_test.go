@@ -5,11 +5,15 @@ import (
 	"math"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/xmpi-go/xmpi/internal/mpi/datatype"
+	"github.com/xmpi-go/xmpi/internal/mpi/onesided"
+	"github.com/xmpi-go/xmpi/internal/mpi/reduce"
 	"github.com/xmpi-go/xmpi/internal/testing/bpftest"
 	"github.com/xmpi-go/xmpi/proto"
 )
@@ -225,4 +229,46 @@ func testDuplicatesRace(t *testing.T, r *rig) {
 	}
 	racers.Wait()
 	require.EqualValues(t, frames, le.Uint64(r.part.memory[16:]))
+}
+
+// A thread makes long accumulates without a pause, while the program and the engine add to the same words.
+func TestProgramLosesNoUpdateToLongAccumulates(t *testing.T) {
+	eachRig(t, func(t *testing.T, r *rig) {
+		const frames, from, size = 2000, 72, testSize&^7 - 72
+		var long uint64
+		var done atomic.Bool
+		var accumulator sync.WaitGroup
+		accumulator.Go(func() {
+			op := onesided.Op{Kind: onesided.Accumulate, Reduce: reduce.Sum, Element: datatype.Int64, Size: size}
+			ones := bytes.Repeat(le.AppendUint64(nil, 1), size/8)
+			for ; !done.Load(); long++ {
+				op.Update(datatype.Of(r.part.memory[from:][:size]), ones, nil, r.shared)
+			}
+		})
+		defer accumulator.Wait()
+		defer done.Store(true)
+		random, added := rand.New(rand.NewPCG(1, 2)), make([]uint64, testSize/8)
+		for seq := proto.Seq(1); seq <= frames; seq++ {
+			f := newFrame(seq)
+			for range 50 {
+				word := random.IntN(len(added))
+				added[word]++
+				f.add(proto.Step{Code: proto.StepAdd, Length: 8, Offset: uint64(8 * word)}, 1)
+			}
+			if seq%4 == 0 {
+				require.True(t, r.doOnce(r.claimReceipt(int(f.Origin)), seq, f.steps))
+				continue
+			}
+			verdict, _ := r.run(t, r.packet(t, ownPort, f.encode()))
+			require.Equal(t, bpftest.Answered, verdict)
+		}
+		done.Store(true)
+		accumulator.Wait()
+		for word, want := range added {
+			if 8*word >= from {
+				want += long
+			}
+			require.Equal(t, want, le.Uint64(r.part.memory[8*word:]), "word %d", word)
+		}
+	}, here4)
 }

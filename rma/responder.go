@@ -100,11 +100,11 @@ func (r *responder) access(m *onesided.Header, target core.Buffer, data []byte, 
 		_ = datatype.Copy(target, datatype.Of(data)) // only users' layouts fail
 		r.acknowledge(m, 0)
 	case onesided.Accumulate:
-		m.Update(target, data, nil, w.own.updateLock())
+		m.Update(target, data, nil, w.own.shared)
 		r.acknowledge(m, 0)
 	default:
 		old := w.service.bytes.Get(m.Size)
-		m.Update(target, data, old, w.own.updateLock())
+		m.Update(target, data, old, w.own.shared)
 		r.replyWith(old, reservation)
 	}
 }

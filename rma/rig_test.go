@@ -10,6 +10,7 @@ import (
 	"github.com/gopacket/gopacket/layers"
 	"github.com/stretchr/testify/require"
 
+	"github.com/xmpi-go/xmpi/internal/mpi/onesided"
 	"github.com/xmpi-go/xmpi/internal/mpi/segment"
 	"github.com/xmpi-go/xmpi/internal/testing/bpftest"
 	"github.com/xmpi-go/xmpi/proto"
@@ -20,7 +21,8 @@ const (
 	testSlot, testPart = 5, 1
 	testOrigins        = 40 // their receipts cross a page
 	testData, testSize = 2 * segment.PageSize, 2*segment.PageSize + 100
-	testSegment        = 6 * segment.PageSize
+	testShadow         = 5 * segment.PageSize
+	testSegment        = 8 * segment.PageSize
 	ownPort, bulkPort  = 100, 101
 	replyFrom, replyTo = 50000, 300
 )
@@ -43,10 +45,11 @@ type rig struct {
 
 func partIn(memory []byte) *part {
 	const receipts = 2 * controlSize
-	p := &part{memory: memory[testData:][:testSize], control: controlAt(memory, testPart), shared: true, receipts: receiptsAt(memory, receipts, testOrigins)}
+	p := &part{memory: memory[testData:][:testSize], control: controlAt(memory, testPart), receipts: receiptsAt(memory, receipts, testOrigins)}
 	c := p.control
 	c.job, c.rank, c.origins, c.data, c.size, c.receipts = testJob, 7, testOrigins, testData, testSize, uint64(receipts)
 	c.receiptCount = testOrigins
+	p.shared = &onesided.Shared{Segment: memory, Stripes: &c.stripes, Shadow: testShadow, Broken: func() bool { return false }}
 	c.key.Store(testKey)
 	return p
 }

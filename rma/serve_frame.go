@@ -98,5 +98,5 @@ func (p *part) do(s *proto.Step, data []byte) {
 		le.AppendUint64(le.AppendUint64(data[:0], entered), left)
 		return
 	}
-	onesided.ExecuteStep(s, p.memory, data)
+	onesided.ExecuteStep(s, p.memory, data, p.shared)
 }

@@ -12,15 +12,20 @@ import (
 // processes and BPF programs. It does nothing and reports false unless they are aligned integers of 4
 // or 8 bytes. data and result may be the same slice, and have any alignment.
 func (op *Op) atomically(target, data, result []byte) bool {
-	switch size := WordSize(op.Element); {
-	case size < 0 || uintptr(unsafe.Pointer(unsafe.SliceData(target)))&uintptr(size-1) != 0:
+	switch {
+	case !op.onWords(target):
 		return false
-	case size == 8:
+	case WordSize(op.Element) == 8:
 		updateWords(op, words[uint64](target), words[uint64](data), words[uint64](result))
 	default:
 		updateWords(op, words[uint32](target), words[uint32](data), words[uint32](result))
 	}
 	return true
+}
+
+func (op *Op) onWords(target []byte) bool {
+	size := WordSize(op.Element)
+	return size > 0 && uintptr(unsafe.Pointer(unsafe.SliceData(target)))&uintptr(size-1) == 0
 }
 
 // FetchAdd is Execute for the commonest atomic, on one integer of 4 or 8 bytes, and small enough

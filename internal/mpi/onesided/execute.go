@@ -1,8 +1,6 @@
 package onesided
 
 import (
-	"sync"
-
 	"github.com/xmpi-go/xmpi/internal/mpi/datatype"
 	"github.com/xmpi-go/xmpi/internal/mpi/reduce"
 )
@@ -25,42 +23,45 @@ func (op *Op) Execute(target, data, result []byte) Refusal {
 // Update does a valid atomic on elements of any kind, alignment and layout. It stores the former ones
 // in result, unless that is nil.
 //
-// shared is the lock of memory that others update too, and otherwise nil. There, aligned integers of 4
-// and 8 bytes are updated by the processor's atomics, as the BPF program does it, and all else under
-// the lock. MPI promises atomicity only between operations on the same type at the same place, so the
-// two never meet.
-func (op *Op) Update(target datatype.Buffer, data, result []byte, shared sync.Locker) {
+// shared is nil unless others update the memory too.
+func (op *Op) Update(target datatype.Buffer, data, result []byte, shared *Shared) {
 	switch {
 	case target.Layout == nil:
-		op.updateRun(target.Bytes(), data, result, shared)
+		v := visit{Shared: shared}
+		op.updateRun(target.Bytes(), data, result, &v)
+		v.leave()
 	case WordSize(op.Element) > 0:
-		op, at := *op, 0 // the copy is for the closure, which escapes
+		op, at, v := *op, 0, visit{Shared: shared} // the copy is for the closure, which escapes
 		target.Runs(0, target.Size, func(run []byte) {
-			op.updateRun(run, piece(data, at, len(run)), piece(result, at, len(run)), shared)
+			op.updateRun(run, piece(data, at, len(run)), piece(result, at, len(run)), &v)
 			at += len(run)
 		})
+		v.leave()
 	default:
 		op.updatePacked(target, data, result, shared)
 	}
 }
 
-func (op *Op) updateRun(target, data, result []byte, shared sync.Locker) {
-	if shared != nil {
-		if op.atomically(target, data, result) {
-			return
-		}
-		shared.Lock()
-		defer shared.Unlock()
+func (op *Op) updateRun(target, data, result []byte, v *visit) {
+	switch {
+	case v.Shared == nil:
+		op.updatePlainly(target, data, result)
+	case op.onWords(target):
+		v.update(op, target, data, result)
+	default:
+		v.leave()
+		v.Lock.Lock()
+		op.updatePlainly(target, data, result)
+		v.Lock.Unlock()
 	}
-	op.updatePlainly(target, data, result)
 }
 
 // updatePacked packs the elements first, since a layout's runs may split a pair.
-func (op *Op) updatePacked(target datatype.Buffer, data, result []byte, shared sync.Locker) {
+func (op *Op) updatePacked(target datatype.Buffer, data, result []byte, shared *Shared) {
 	stage := make([]byte, min(target.Size, 256*op.Element.Size()))
 	if shared != nil {
-		shared.Lock()
-		defer shared.Unlock()
+		shared.Lock.Lock()
+		defer shared.Lock.Unlock()
 	}
 	for at := 0; at < target.Size; at += len(stage) {
 		run := stage[:min(len(stage), target.Size-at)]

@@ -71,13 +71,13 @@ func TestEveryWayOfExecutionGivesTheSameResult(t *testing.T) {
 		require.Equal(t, before[8:][:op.Size], former)
 
 		memory, result := bytes.Clone(before), make([]byte, op.Size)
-		op.Update(datatype.Of(memory[8:][:op.Size]), operand, result, new(sync.Mutex))
+		op.Update(datatype.Of(memory[8:][:op.Size]), operand, result, &Shared{Segment: memory, Stripes: new(Stripes)})
 		require.Equal(t, [][]byte{want, former}, [][]byte{memory, result})
 
 		memory, step := bytes.Clone(before), op.Step()
 		data := le.AppendUint64(le.AppendUint64(nil, Word(operand)), op.Compare)
 		require.True(t, step.Valid(len(memory)))
-		ExecuteStep(&step, memory, data)
+		ExecuteStep(&step, memory, data, &Shared{Segment: memory, Stripes: new(Stripes)})
 		require.Equal(t, [][]byte{want, former}, [][]byte{memory, data[:op.Size]})
 
 		require.Equal(t, Misaligned, op.Execute(memory[9:][:op.Size], operand, result))

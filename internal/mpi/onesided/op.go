@@ -1,6 +1,6 @@
 // Package onesided is put, get and atomics, for both the device and windows: what an operation is,
-// how it travels, why a target refuses one, and how it is executed on memory. It holds no state and
-// does no I/O. Which memory an operation names, and when it may run, is for the layers above.
+// how it travels, why a target refuses one, and how it is executed on memory. It does
+// no I/O. Which memory an operation names, and when it may run, is for the layers above.
 package onesided
 
 import (

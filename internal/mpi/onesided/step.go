@@ -32,7 +32,7 @@ func (op *Op) Step() proto.Step {
 }
 
 // ExecuteStep does a valid step, other than a lock's, and replaces its data with what it fetches.
-func ExecuteStep(s *proto.Step, memory, data []byte) {
+func ExecuteStep(s *proto.Step, memory, data []byte, shared *Shared) {
 	op := Op{Kind: GetAccumulate, Element: WordKind(s.Length)}
 	switch s.Code {
 	case proto.StepPut:
@@ -48,7 +48,13 @@ func ExecuteStep(s *proto.Step, memory, data []byte) {
 	if s.Fetch || op.Kind == Get {
 		result = data
 	}
-	op.Execute(memory[s.Offset:][:s.Length], data, result)
+	if target := memory[s.Offset:][:s.Length]; op.Kind == Put || op.Kind == Get {
+		op.Execute(target, data, result)
+	} else {
+		v := visit{Shared: shared}
+		v.update(&op, target, data, result)
+		v.leave()
+	}
 	if s.Kept() > 0 {
 		clear(data[s.Length:8]) // the result of an atomic takes a whole word
 	}

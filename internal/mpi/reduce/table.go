@@ -19,8 +19,8 @@ func sumLoops() loops {
 	f32, f64 := fastest(vectorSumFloat32, sum[float32]), fastest(vectorSumFloat64, sum[float64])
 	return loops{
 		dt.Int8: sum[int8], dt.Int16: sum[int16], dt.Int128: each128(int128.plus),
-		dt.Int32:    fastest(vectorSumInt32, sum[int32]),
-		dt.Int64:    fastest(vectorSumInt64, sum[int64]),
+		dt.Int32:    fastest512(vector512SumInt32, fastest(vectorSumInt32, sum[int32])),
+		dt.Int64:    fastest512(vector512SumInt64, fastest(vectorSumInt64, sum[int64])),
 		dt.BFloat16: fastest(vectorSumBFloat16, widened(half.BFloat16Of, plus)),
 		dt.Float16:  f16, dt.Complex32: f16,
 		dt.Float32: f32, dt.Complex64: f32,

@@ -2,11 +2,11 @@ package reduce
 
 import "golang.org/x/sys/cpu"
 
-const (
-	vectorBytes = 32
-	// maxVectorCall bounds how long the runtime waits for assembly, which it cannot preempt.
-	maxVectorCall = 256 << 10
-)
+// maxVectorCall bounds how long the runtime waits for assembly, which it cannot preempt.
+const maxVectorCall = 256 << 10
+
+// Uses512Bits reports whether AVX-512 pays. Processors too old for VBMI2 lower their clock for it.
+var Uses512Bits = cpu.X86.HasAVX512F && cpu.X86.HasAVX512VBMI2
 
 // fastest returns a loop that gives whole vectors to the first loop, if the processor can run it,
 // and all else to the second.
@@ -14,6 +14,18 @@ func fastest(vector, portable loop) loop {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasF16C {
 		return portable
 	}
+	return inVectors(32, vector, portable)
+}
+
+// fastest512 is fastest for a loop of AVX-512.
+func fastest512(vector, other loop) loop {
+	if !Uses512Bits {
+		return other
+	}
+	return inVectors(64, vector, other)
+}
+
+func inVectors(vectorBytes int, vector, rest loop) loop {
 	return func(dst, a, b []byte) {
 		for len(dst) >= vectorBytes {
 			n := min(len(dst)&^(vectorBytes-1), maxVectorCall)
@@ -21,7 +33,7 @@ func fastest(vector, portable loop) loop {
 			dst, a, b = dst[n:], a[n:], b[n:]
 		}
 		if len(dst) > 0 {
-			portable(dst, a, b)
+			rest(dst, a, b)
 		}
 	}
 }
@@ -55,3 +67,5 @@ func vectorMaxBFloat16(dst, a, b []byte)
 func vectorAnd(dst, a, b []byte)
 func vectorOr(dst, a, b []byte)
 func vectorXor(dst, a, b []byte)
+func vector512SumInt32(dst, a, b []byte)
+func vector512SumInt64(dst, a, b []byte)

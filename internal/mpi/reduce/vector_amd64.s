@@ -20,6 +20,9 @@ next:
 #define BEGIN LOOP; VMOVDQU (SI)(AX*1), Y0; VMOVDQU (DX)(AX*1), Y1
 #define END VMOVDQU Y0, (DI)(AX*1); REPEAT(32)
 
+#define BEGIN512 LOOP; VMOVDQU64 (SI)(AX*1), Z0
+#define END512 VMOVDQU64 Z0, (DI)(AX*1); REPEAT(64)
+
 // The floating-point functions keep the canonical NaN in every lane of Y7.
 DATA nan32<>(SB)/4, $0x7fc00000
 GLOBL nan32<>(SB), RODATA|NOPTR, $4
@@ -219,3 +222,13 @@ TEXT ·vectorXor(SB), NOSPLIT, $0-72
 	BEGIN
 	VPXOR Y1, Y0, Y0
 	END
+
+TEXT ·vector512SumInt32(SB), NOSPLIT, $0-72
+	BEGIN512
+	VPADDD (DX)(AX*1), Z0, Z0
+	END512
+
+TEXT ·vector512SumInt64(SB), NOSPLIT, $0-72
+	BEGIN512
+	VPADDQ (DX)(AX*1), Z0, Z0
+	END512

@@ -10,7 +10,8 @@ var (
 	vectorMaxFloat32, vectorMaxFloat64, vectorMaxInt32, vectorMaxInt64          loop
 	vectorSumFloat16, vectorProdFloat16, vectorMinFloat16, vectorMaxFloat16     loop
 	vectorSumBFloat16, vectorProdBFloat16, vectorMinBFloat16, vectorMaxBFloat16 loop
-	vectorAnd, vectorOr, vectorXor                                              loop
+	vectorAnd, vectorOr, vectorXor, vector512SumInt32, vector512SumInt64        loop
 )
 
 func fastest(_, portable loop) loop { return portable }
+func fastest512(_, other loop) loop { return other }

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package onesided
+
+func copyBack(block, shadow []byte) { copy(block, shadow) }
