@@ -31,7 +31,7 @@ func (a *Active) Receive(r *Request, buffer Buffer) {
 	r.Start()
 	r.buffer = buffer
 	if a.held != nil {
-		a.arrival.peer.engine.matcher.deliver(a.held, r)
+		a.arrival.peer.engine.matcher.deliver(a.held, a.arrival.peer, r)
 	} else {
 		a.arrival.accept(r)
 	}
@@ -90,7 +90,7 @@ func (e *Engine) Handle(context uint64, handler Handler) {
 	corked := e.transport.Corked
 	e.transport.Corked = true
 	for _, m := range held {
-		a := e.matcher.arrivalOf(m)
+		a := e.matcher.arrivalOf(m, e.matcher.sender(m))
 		s.call(handler, &a, m)
 	}
 	e.transport.Corked = corked

@@ -85,7 +85,7 @@ func (p *peer) finishEager(in *eagerReceive, seq proto.Seq) {
 	} else {
 		m.body.arriving = false
 		if r := m.body.claimant; r != nil {
-			e.matcher.deliver(m, r)
+			e.matcher.deliver(m, p, r)
 		}
 	}
 	e.eager.receives.Put(in)
@@ -99,7 +99,8 @@ func (p *peer) failEager(f *Failure) {
 		r := in.request
 		if in.message != nil {
 			r = in.message.body.claimant
-			p.freePayload(in.message.body)
+			in.message.body.data = nil
+			p.keptPayloads--
 		}
 		if r != nil {
 			e.requests.finish(r, f)

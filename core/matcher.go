@@ -103,8 +103,8 @@ func (s *matcher) sender(m *Message) *peer {
 	return s.engine.Failure(rank).peer
 }
 
-func (s *matcher) arrivalOf(m *Message) arrival {
-	a := arrival{Envelope: m.envelope(), peer: s.sender(m), size: m.size, rts: m.rts, address: m.address}
+func (s *matcher) arrivalOf(m *Message, from *peer) arrival {
+	a := arrival{Envelope: m.envelope(), peer: from, size: m.size, rts: m.rts, address: m.address}
 	if m.body != nil {
 		a.header, a.data = m.body.header, m.body.data
 	}
@@ -112,9 +112,9 @@ func (s *matcher) arrivalOf(m *Message) arrival {
 }
 
 // deliver gives a kept message to its receive, now or when its last record is in.
-func (s *matcher) deliver(m *Message, r *Request) {
+func (s *matcher) deliver(m *Message, from *peer, r *Request) {
 	e := s.engine
-	if f := e.Failure(m.entry.Key().Source()); f != nil && (m.arriving() || m.rts) {
+	if f := e.Failure(from.rank); f != nil && (m.arriving() || m.rts) {
 		r.Status.Source = f.Rank
 		e.requests.finish(r, f)
 		return
@@ -124,22 +124,22 @@ func (s *matcher) deliver(m *Message, r *Request) {
 		m.body.claimant = r
 		return
 	}
-	a := s.arrivalOf(m)
+	a := s.arrivalOf(m, from)
 	a.accept(r)
-	s.free(m, a.peer)
+	s.free(m, from)
 }
 
 // discard drops a message that is in no queue. If its sender waits for a match, the flags tell it
 // why there is none: Poisoned for a revoked context.
 func (s *matcher) discard(m *Message, why proto.RecordFlags) {
+	p := s.sender(m)
 	if m.arriving() {
 		r := s.engine.NewRequest()
 		r.Start()
-		s.deliver(m, r)
+		s.deliver(m, p, r)
 		s.engine.Recycle(r)
 		return
 	}
-	p := s.sender(m)
 	if !m.rts {
 		p.returnCredit(creditCost(m.flags, m.size))
 	}
@@ -155,18 +155,15 @@ func (s *matcher) free(m *Message, from *peer) {
 	}
 	if m.body != nil {
 		s.engine.bytes.Put(m.body.header)
-		from.freePayload(m.body)
+		if m.body.data != nil {
+			s.engine.bytes.Put(m.body.data)
+			from.keptPayloads--
+		}
 		s.bodies.Put(m.body)
 	}
 	s.messages.Put(m)
-}
-
-func (p *peer) freePayload(b *body) {
-	if b.data != nil {
-		p.engine.bytes.Put(b.data)
-		b.data = nil
-		p.keptPayloads--
-		p.writeOffLoan()
+	if from.borrower != nil {
+		from.writeOffLoan()
 	}
 }
 

@@ -54,7 +54,7 @@ func (e *Engine) RecvMessage(r *Request, m *Message, buffer Buffer) {
 	}
 	r.buffer = buffer
 	p, answers := e.matcher.sender(m), m.awaited()
-	e.matcher.deliver(m, r)
+	e.matcher.deliver(m, p, r)
 	e.loop.Hurry()
 	if answers {
 		e.rndv.Schedule()
