@@ -74,7 +74,7 @@ func (c *Comm) Group() Group { return Group{c.session, c.local} }
 func (c *Comm) RemoteGroup() Group { return Group{c.session, c.peers} }
 
 // Host returns the number of this rank's host in the job, from 0.
-func (c *Comm) Host() int { return c.session.hosts[c.engine.Rank()] }
+func (c *Comm) Host() int { return c.session.hosts.Of(c.engine.Rank()) }
 
 // Compare returns Identical for one communicator, Congruent for two with identical groups, and
 // otherwise the worse of what their local and their remote groups give.

@@ -19,7 +19,7 @@ import (
 // have many, together or one after another; Init opens one of them.
 type Session struct {
 	engine      *core.Engine
-	hosts       []int // for each rank of the job, the number of its host
+	hosts       group.Hosts
 	collectives *coll.Runtime
 	recovery    *ulfm.Service
 	process     *process.Process // nil in a simulation
@@ -60,7 +60,7 @@ func newSession(collectives *coll.Runtime, recovery *ulfm.Service, windows *rma.
 }
 
 func init() {
-	testhook.NewWorld = func(engine *core.Engine, hosts []int, segments segment.Source) any {
+	testhook.NewWorld = func(engine *core.Engine, hosts group.Hosts, segments segment.Source) any {
 		return newSession(&coll.Runtime{Engine: engine, Hosts: hosts}, ulfm.New(engine), rma.NewService(engine, hosts, segments)).world()
 	}
 }

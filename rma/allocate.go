@@ -22,7 +22,7 @@ type layout struct {
 	shadow, size          int // this rank's, or 0; and the segment's
 }
 
-func (w *Window) host(rank int) int { return w.service.hosts[w.group.JobRank(rank)] }
+func (w *Window) host(rank int) int { return w.service.hosts.Of(w.group.JobRank(rank)) }
 
 // place returns how many ranks before a rank are on its host.
 func (w *Window) place(rank int) (place int) {

@@ -2,6 +2,7 @@ package rma
 
 import (
 	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/mpi/group"
 	"github.com/xmpi-go/xmpi/internal/mpi/segment"
 	"github.com/xmpi-go/xmpi/internal/pool"
 	"github.com/xmpi-go/xmpi/proto"
@@ -10,7 +11,7 @@ import (
 // Service is what the windows of one engine share.
 type Service struct {
 	engine   *core.Engine
-	hosts    []int // for each rank of the job, the number of its host
+	hosts    group.Hosts
 	segments segment.Source
 
 	// The engine's lock guards the rest.
@@ -39,7 +40,7 @@ const (
 type counts struct{ bpf, engine uint64 }
 
 // NewService prepares an engine for windows. The caller does not hold its lock.
-func NewService(engine *core.Engine, hosts []int, segments segment.Source) *Service {
+func NewService(engine *core.Engine, hosts group.Hosts, segments segment.Source) *Service {
 	s := &Service{engine: engine, hosts: hosts, segments: segments, windows: map[uint64]*Window{}}
 	s.dataBudget.init(engine)
 	s.typeBudget.init(engine)

@@ -31,7 +31,7 @@ func (j *Job) exchangeAddresses(own addrtable.Record) (addrtable.Table, error) {
 }
 
 func (j *Job) writeTable(table *addrtable.Writer) error {
-	for host := range j.hostCount() {
+	for host := range j.Hosts.Count() {
 		var records map[int]addrtable.Record
 		if err := j.pmi.Get(numbered("addresses", host), &records); err != nil {
 			return fmt.Errorf("reading host %d's addresses: %w", host, err)

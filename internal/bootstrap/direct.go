@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -85,12 +84,12 @@ func (j *Job) startAgent() (err error) {
 	if _, err := j.connectAgent(j.ownAgent.Ticket()); err != nil {
 		return err
 	}
-	return j.pmi.Put(numbered("agent", j.Hosts[j.Rank]), j.ownAgent.Ticket())
+	return j.pmi.Put(numbered("agent", j.Hosts.Of(j.Rank)), j.ownAgent.Ticket())
 }
 
 func (j *Job) connectLeadersAgent() error {
 	var ticket string
-	if err := j.pmi.Get(numbered("agent", j.Hosts[j.Rank]), &ticket); err != nil {
+	if err := j.pmi.Get(numbered("agent", j.Hosts.Of(j.Rank)), &ticket); err != nil {
 		return err
 	}
 	_, err := j.connectAgent(ticket)
@@ -102,7 +101,7 @@ func (j *Job) connectLeadersAgent() error {
 func (j *Job) checkVersions() error {
 	hosts := 1
 	if j.Rank == 0 {
-		hosts = j.hostCount()
+		hosts = j.Hosts.Count()
 	}
 	for host := range hosts {
 		var version int
@@ -112,7 +111,7 @@ func (j *Job) checkVersions() error {
 		}
 		if version != agent.ProtocolVersion {
 			return fmt.Errorf("ranks %d and %d are different versions of xmpi: install one on all hosts, and rebuild Go programs with it",
-				j.Rank, slices.Index(j.Hosts, host))
+				j.Rank, j.Hosts.First(host))
 		}
 	}
 	return nil

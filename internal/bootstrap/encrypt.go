@@ -49,7 +49,7 @@ func (j *Job) generateSecret(hosts int) error {
 
 func (j *Job) fetchSecret() error {
 	var wrapped []byte
-	if err := j.pmi.Get(numbered("secret", j.Hosts[j.Rank]), &wrapped); err != nil {
+	if err := j.pmi.Get(numbered("secret", j.Hosts.Of(j.Rank)), &wrapped); err != nil {
 		return err
 	}
 	secret, err := agent.Unwrap.Call(j.agent, wrapped)

@@ -5,7 +5,6 @@ package bootstrap
 import (
 	"fmt"
 	"os"
-	"slices"
 	"sync/atomic"
 
 	"github.com/xmpi-go/xmpi/internal/bootstrap/addrtable"
@@ -15,14 +14,13 @@ import (
 	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/internal/link/aead"
 	"github.com/xmpi-go/xmpi/internal/link/rail"
+	"github.com/xmpi-go/xmpi/internal/mpi/group"
 )
 
 // Job is one rank's view of its job. Its methods are safe for concurrent use.
 type Job struct {
 	link.Identity
-	// Hosts holds, for each rank, the number of its host. Hosts count from zero, in the order of
-	// their first ranks.
-	Hosts []int
+	Hosts group.Hosts
 	Network
 	addresses addrtable.Table     // of every rank's Network; mapped before any link is used
 	faults    map[int]rail.Faults // by rail, as the self-tests of Init found them
@@ -99,8 +97,8 @@ func (j *Job) OnQuery(describe func() string) { j.describe.Store(&describe) }
 
 // LocalRanks returns the ranks on this rank's host, itself included, in ascending order.
 func (j *Job) LocalRanks() (ranks []int) {
-	for rank, host := range j.Hosts {
-		if host == j.Hosts[j.Rank] {
+	for rank := range j.Size {
+		if j.Hosts.Of(rank) == j.Hosts.Of(j.Rank) {
 			ranks = append(ranks, rank)
 		}
 	}
@@ -108,6 +106,4 @@ func (j *Job) LocalRanks() (ranks []int) {
 }
 
 // isLeader reports whether this rank is its host's first, which speaks for the host during Init.
-func (j *Job) isLeader() bool { return slices.Index(j.Hosts, j.Hosts[j.Rank]) == j.Rank }
-
-func (j *Job) hostCount() int { return slices.Max(j.Hosts) + 1 }
+func (j *Job) isLeader() bool { return j.Hosts.First(j.Hosts.Of(j.Rank)) == j.Rank }

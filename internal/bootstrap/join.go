@@ -12,6 +12,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/host/netprobe"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/mpi/group"
 )
 
 // ErrLauncher reports a launcher whose environment xmpi cannot start from.
@@ -29,7 +30,7 @@ func join(onRails bool) (*Job, error) {
 	j := &Job{}
 	err := j.findLauncher()
 	if err == nil && j.pmi == nil {
-		return &Job{Identity: link.Identity{Size: 1}, Hosts: []int{0}}, nil
+		return &Job{Identity: link.Identity{Size: 1}, Hosts: group.Place(1, func(int) int { return 0 })}, nil
 	}
 	if err == nil {
 		err = j.start(onRails)
@@ -66,14 +67,15 @@ func runSteps(steps []step) error {
 // more between hosts to agree on the rails, one so that no self-test meets a host that is still
 // attaching, and two for the links' addresses. An encrypted job has another, to share its secret.
 func (j *Job) start(onRails bool) (err error) {
-	j.Hosts, err = j.pmi.Hosts(j.Size)
+	placed, err := j.pmi.Hosts(j.Size)
 	if err != nil {
-		j.Hosts, err = j.findHosts()
+		placed, err = j.findHosts()
 	}
 	if err != nil {
 		return err
 	}
-	host, hosts, leader := j.Hosts[j.Rank], j.hostCount(), j.isLeader()
+	j.Hosts = group.Place(j.Size, func(rank int) int { return placed[rank] })
+	host, hosts, leader := j.Hosts.Of(j.Rank), j.Hosts.Count(), j.isLeader()
 	encrypt := j.setup.Encrypt && hosts > 1
 	onRails = onRails || hosts > 1
 	return runSteps([]step{
@@ -124,7 +126,7 @@ func (j *Job) generateKey() error {
 func (j *Job) selectRails(onRails bool) (err error) {
 	var allRoutes []netprobe.Routes
 	if onRails {
-		if allRoutes, err = gather[netprobe.Routes](j, "routes", j.hostCount()); err != nil {
+		if allRoutes, err = gather[netprobe.Routes](j, "routes", j.Hosts.Count()); err != nil {
 			return err
 		}
 	}
@@ -140,7 +142,7 @@ func publish[In, Out any](j *Job, name string, method rpc.Method[In, Out], in In
 	if err != nil {
 		return err
 	}
-	return j.pmi.Put(numbered(name, j.Hosts[j.Rank]), out)
+	return j.pmi.Put(numbered(name, j.Hosts.Of(j.Rank)), out)
 }
 
 // gather returns what every host published under a name.

@@ -53,7 +53,7 @@ func (j *Job) OpenLinks(key proto.JobKey, members []int, recordOf func(peer int)
 		return n, nil, nil
 	}
 	id := link.Identity{Key: key, Rank: j.Rank, Size: j.Size}
-	localRanks := slices.DeleteFunc(slices.Sorted(slices.Values(members)), func(rank int) bool { return j.Hosts[rank] != j.Hosts[j.Rank] })
+	localRanks := slices.DeleteFunc(slices.Sorted(slices.Values(members)), func(rank int) bool { return j.Hosts.Of(rank) != j.Hosts.Of(j.Rank) })
 	n, own, err = j.open(id, localRanks, func(peer int) addrtable.Record { return recordOf(peer) })
 	n.Oversubscribed = j.Oversubscribed
 	return n, own, err

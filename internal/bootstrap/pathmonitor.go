@@ -40,7 +40,7 @@ type remoteHost struct {
 }
 
 func newPathMonitor(j *Job, timeout stall.Timeout) *pathMonitor {
-	p := &pathMonitor{job: j, timeout: timeout, detector: stall.NewDetector(timeout), hosts: make([]remoteHost, j.hostCount())}
+	p := &pathMonitor{job: j, timeout: timeout, detector: stall.NewDetector(timeout), hosts: make([]remoteHost, j.Hosts.Count())}
 	p.ctx, p.stop = context.WithCancel(context.Background())
 	return p
 }
@@ -50,7 +50,7 @@ func (p *pathMonitor) findTCPHosts(prober *netprobe.Prober) {
 	p.mu.Lock()
 	p.prober = prober
 	p.mu.Unlock()
-	here, slots := p.job.Hosts[p.job.Rank], make(chan struct{}, dialsAtOnce)
+	here, slots := p.job.Hosts.Of(p.job.Rank), make(chan struct{}, dialsAtOnce)
 	for step := 1; step < len(p.hosts); step++ {
 		host := (here + step) % len(p.hosts)
 		slots <- struct{}{}
@@ -111,7 +111,7 @@ func (p *pathMonitor) extend(host int, silence *time.Duration) {
 	case len(p.prober.Reachable([]int{host})) > 0: // Only TCP is blocked.
 		*silence = 0
 	default:
-		p.act(action, p.job.Rank, slices.Index(p.job.Hosts, host), "on any rail")
+		p.act(action, p.job.Rank, p.job.Hosts.First(host), "on any rail")
 	}
 }
 
@@ -120,7 +120,7 @@ func (p *pathMonitor) stalled(sender int, lanes []stall.Lane) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, lane := range lanes {
-		host := p.job.Hosts[lane.Rank]
+		host := p.job.Hosts.Of(lane.Rank)
 		h := &p.hosts[host]
 		if h.cutOff || !p.canQuery(host) {
 			p.detector.Polled(lane.Rank)
@@ -131,7 +131,7 @@ func (p *pathMonitor) stalled(sender int, lanes []stall.Lane) {
 		h.stalled[lane.Rank] = true
 	}
 	for _, lane := range lanes {
-		host := p.job.Hosts[lane.Rank]
+		host := p.job.Hosts.Of(lane.Rank)
 		if h := &p.hosts[host]; !h.querying && p.canQuery(host) {
 			go p.query(host, slices.Collect(maps.Keys(h.stalled)))
 			h.querying, h.stalled = true, nil
@@ -139,7 +139,7 @@ func (p *pathMonitor) stalled(sender int, lanes []stall.Lane) {
 	}
 	for _, alarm := range p.detector.Report(sender, lanes) {
 		switch {
-		case p.canQuery(p.job.Hosts[alarm.Rank]):
+		case p.canQuery(p.job.Hosts.Of(alarm.Rank)):
 			p.act(alarm.Action, sender, alarm.Rank, alarm.String())
 		case alarm.Action == stall.Warn:
 			printDiagnostic(p.describe(sender, alarm.Rank, alarm.String(), p.timeout.Warning()) +
@@ -151,14 +151,14 @@ func (p *pathMonitor) stalled(sender int, lanes []stall.Lane) {
 }
 
 func (p *pathMonitor) canQuery(host int) bool {
-	return host == p.job.Hosts[p.job.Rank] || p.hosts[host].acceptsTCP
+	return host == p.job.Hosts.Of(p.job.Rank) || p.hosts[host].acceptsTCP
 }
 
 // query has a host's ranks poll their links. While the rank that runs its agent is stopped, the
 // query stays open.
 func (p *pathMonitor) query(host int, ranks []int) {
 	var polled []int
-	if host == p.job.Hosts[p.job.Rank] {
+	if host == p.job.Hosts.Of(p.job.Rank) {
 		polled = p.job.ownAgent.Poll(ranks)
 	} else if conn := p.dial(host); conn != nil {
 		polled, _ = conn.Query(ranks) // If the path has been cut, the next dial shows it.
@@ -179,7 +179,7 @@ func (p *pathMonitor) dial(host int) *netprobe.Conn {
 	defer p.mu.Unlock()
 	h := &p.hosts[host]
 	if h.cutOff && err == nil { // Lost packets must not add up while a rank is stopped for hours.
-		p.detector.Forget(func(rank int) bool { return p.job.Hosts[rank] == host })
+		p.detector.Forget(func(rank int) bool { return p.job.Hosts.Of(rank) == host })
 	}
 	h.cutOff = err != nil
 	return conn
@@ -188,7 +188,7 @@ func (p *pathMonitor) dial(host int) *netprobe.Conn {
 func (p *pathMonitor) describe(sender, receiver int, path string, silence time.Duration) string {
 	where := ""
 	if p.prober != nil {
-		where = " on " + p.prober.Name(p.job.Hosts[receiver])
+		where = " on " + p.prober.Name(p.job.Hosts.Of(receiver))
 	}
 	return fmt.Sprintf("rank %d has had no answer from rank %d%s (%s) for %v", sender, receiver, where, path, silence)
 }

@@ -83,14 +83,8 @@ func New(config Config) *Network {
 	return n
 }
 
-// Hosts returns the number of each rank's host.
-func (n *Network) Hosts() []int {
-	hosts := make([]int, n.Ranks)
-	for rank := range hosts {
-		hosts[rank] = rank / n.RanksPerHost
-	}
-	return hosts
-}
+// Host returns the number of a rank's host.
+func (n *Network) Host(rank int) int { return rank / n.RanksPerHost }
 
 // Run runs program on every node, one at a time, until all have returned.
 func (n *Network) Run(program func(*Node)) error {

@@ -1,5 +1,7 @@
 package coll
 
+import "github.com/xmpi-go/xmpi/internal/mpi/group"
+
 // Allgather plans the collecting of every rank's data in every rank's blocks. With inPlace, each
 // rank's own is there already. In an intercommunicator, each group gets the other's.
 func (p *planner) Allgather(data Buffer, into Blocks, inPlace bool) {
@@ -37,7 +39,7 @@ func (p *planner) Allgather(data Buffer, into Blocks, inPlace bool) {
 // allgatherByHost moves each block to each host once.
 func (p *planner) allgatherByHost(packed *packing) {
 	l := p.hosts()
-	first, start := l.starts[l.leaders.me], p.mark()
+	first, start := l.start(l.leaders.me), p.mark()
 	if l.host.me != 0 {
 		p.sendBlock(l.host.JobRank(0), packed.block(first+l.host.me))
 	} else {
@@ -45,7 +47,7 @@ func (p *planner) allgatherByHost(packed *packing) {
 			p.recvBlock(l.host.JobRank(i), packed.block(first+i))
 		}
 		p.await(start)
-		p.disseminate(l.leaders, packed.all, func(host int) int { return packed.offset(l.starts[host]) })
+		p.disseminate(l.leaders, packed.all, func(host int) int { return packed.offset(l.start(host)) })
 	}
 	t := l.treeInHost(0, p.bcastFanout(packed.all.Size))
 	p.bcastDown(&t, packed.all, treeSegment)
@@ -54,9 +56,9 @@ func (p *planner) allgatherByHost(packed *packing) {
 // packing is all the blocks of an allgather in one buffer.
 type packing struct {
 	all     Buffer
-	each    int     // the size of a block, if all is the caller's own buffer
-	offsets []int   // otherwise where each block starts, and last where they end
-	order   []int32 // whose they are; nil for rank order
+	each    int          // the size of a block, if all is the caller's own buffer
+	offsets []int        // otherwise where each block starts, and last where they end
+	order   *group.Group // whose they are; nil for rank order
 }
 
 func (packed *packing) offset(i int) int {
@@ -74,7 +76,7 @@ func (packed *packing) rank(i int) int {
 	if packed.order == nil {
 		return i
 	}
-	return int(packed.order[i])
+	return packed.order.JobRank(i)
 }
 
 // pack returns a packing that holds this rank's block.

@@ -32,7 +32,7 @@ const (
 // Runtime is what the collectives of all the communicators of a process share.
 type Runtime struct {
 	Engine *core.Engine
-	Hosts  []int // for each rank of the job, the number of its host
+	Hosts  group.Hosts
 
 	mismatches
 	discard  [1]byte // takes what comes in place of an empty message
@@ -44,7 +44,7 @@ type Runtime struct {
 }
 
 // isLocal reports whether a rank of the job is on this rank's host.
-func (p *Runtime) isLocal(rank int) bool { return p.Hosts[rank] == p.Hosts[p.Engine.Rank()] }
+func (p *Runtime) isLocal(rank int) bool { return p.Hosts.Of(rank) == p.Hosts.Of(p.Engine.Rank()) }
 
 // Comm is the collective side of a communicator. Its ranks make their calls in the same order.
 type Comm struct {

@@ -14,9 +14,9 @@ func (p *planner) rootTransfers(whole Buffer, size int, transfer func(peer int, 
 	l := p.hosts()
 	for i := 1; i < l.leaders.Size(); i++ {
 		host := wrap(l.leaders.me+i, l.leaders.Size())
-		transfer(l.leaders.JobRank(host), whole.Slice(l.starts[host]*size, (l.starts[host+1]-l.starts[host])*size))
+		transfer(l.leaders.JobRank(host), whole.Slice(l.start(host)*size, l.sizeOf(host)*size))
 	}
-	for rank := l.starts[l.leaders.me]; rank < l.starts[l.leaders.me+1]; rank++ {
+	for rank := l.start(l.leaders.me); rank < l.start(l.leaders.me+1); rank++ {
 		if rank != p.local.me {
 			transfer(p.local.JobRank(rank), whole.Slice(rank*size, size))
 		}
@@ -26,7 +26,7 @@ func (p *planner) rootTransfers(whole Buffer, size int, transfer func(peer int, 
 // aggregator returns whom this rank's block travels to or from, and false if it is to aggregate others'.
 func (p *planner) aggregator(root int) (peer int, direct bool) {
 	switch l := p.hosts(); {
-	case int(l.hostOf[root]) == l.leaders.me || l.host.Size() == 1:
+	case l.hostOf.Of(root) == l.leaders.me || l.host.Size() == 1:
 		return p.local.JobRank(root), true
 	case l.host.me != 0:
 		return l.host.JobRank(0), true

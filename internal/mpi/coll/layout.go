@@ -1,15 +1,20 @@
 package coll
 
-import "github.com/xmpi-go/xmpi/internal/mpi/group"
+import (
+	"slices"
+
+	"github.com/xmpi-go/xmpi/internal/mpi/group"
+)
 
 // layout is how a communicator's ranks lie on hosts. Hosts count from zero, in the order of their
 // first ranks, who lead them.
 type layout struct {
-	hostOf    []int32 // for each rank
-	order     []int32 // the ranks, host by host
-	starts    []int   // where each host starts in order, and last where they end
-	crossings int     // ranks that are on another host than the rank before
-	widest    int     // the most ranks on a host
+	hostOf group.Hosts
+	// These two are groups for their small size, and hold no ranks of the job.
+	order     *group.Group // the ranks, host by host
+	starts    *group.Group // where each host starts in order, and last where they end
+	crossings int          // ranks that are on another host than the rank before
+	widest    int          // the most ranks on a host
 
 	levels  []level          // of this rank's host
 	columns [maxStripes]team // made on first use
@@ -25,43 +30,38 @@ type layout struct {
 
 // hosts returns the layout, which is worked out on first use.
 func (c *Comm) hosts() *layout {
-	if c.layout.hostOf == nil {
+	if c.layout.order == nil {
 		c.layout.compute(c.local, c.runtime.Hosts)
 		c.layout.levels = levelsOf(c.layout.host, c.runtime.Engine.Memory())
 	}
 	return c.layout
 }
 
-func (l *layout) compute(all team, jobHosts []int) {
-	numbers := map[int]int{}
-	var members [][]int
-	l.hostOf = make([]int32, all.Size())
-	for rank := range l.hostOf {
-		jobHost := jobHosts[all.JobRank(rank)]
-		host, known := numbers[jobHost]
-		if !known {
-			host, numbers[jobHost] = len(members), len(members)
-			members = append(members, nil)
-		}
-		l.hostOf[rank], members[host] = int32(host), append(members[host], rank)
-		if rank > 0 && l.hostOf[rank] != l.hostOf[rank-1] {
+func (l *layout) compute(all team, jobHosts group.Hosts) {
+	l.hostOf = group.Place(all.Size(), func(rank int) int { return jobHosts.Of(all.JobRank(rank)) })
+	hosts := l.hostOf.Count()
+	ends := make([]int, hosts)
+	for rank := range all.Size() {
+		ends[l.hostOf.Of(rank)]++
+		if rank > 0 && l.hostOf.Of(rank) != l.hostOf.Of(rank-1) {
 			l.crossings++
 		}
 	}
+	l.widest = slices.Max(ends)
+	l.nested, l.uniform, l.blocked = hosts > 1 && l.widest > 1, l.widest*hosts == all.Size(), l.crossings == hosts-1
 
-	l.uniform, l.blocked, l.starts = true, true, []int{0}
-	for _, ranks := range members {
-		for _, rank := range ranks {
-			l.blocked = l.blocked && rank == len(l.order)
-			l.order = append(l.order, int32(rank))
-		}
-		l.uniform = l.uniform && len(ranks) == len(members[0])
-		l.starts, l.widest = append(l.starts, len(l.order)), max(l.widest, len(ranks))
+	for host := 1; host < hosts; host++ {
+		ends[host] += ends[host-1]
 	}
-	l.nested = len(members) > 1 && len(members) < all.Size()
+	l.starts, l.order = group.Of(append([]int{0}, ends...)), group.First(all.Size())
+	if !l.blocked {
+		order := l.order.JobRanks()
+		slices.SortStableFunc(order, func(a, b int) int { return l.hostOf.Of(a) - l.hostOf.Of(b) })
+		l.order = group.Of(order)
+	}
 
-	mine := int(l.hostOf[all.me])
-	neighbours := group.Generate(len(members[mine]), func(i int) int { return all.JobRank(members[mine][i]) })
+	mine := l.hostOf.Of(all.me)
+	neighbours := group.Generate(l.sizeOf(mine), func(i int) int { return all.JobRank(l.rankAt(mine, i)) })
 	l.host, l.leaders = team{neighbours, neighbours.Member(all.JobRank(all.me))}, l.column(all, 0)
 	if l.uniform && l.nested {
 		l.across = l.column(all, l.host.me)
@@ -73,14 +73,23 @@ func (l *layout) column(all team, position int) team {
 	if position < maxStripes && l.columns[position].Group != nil {
 		return l.columns[position]
 	}
-	ranks := group.Generate(len(l.starts)-1, func(host int) int {
-		return all.JobRank(int(l.order[l.starts[host]+position%(l.starts[host+1]-l.starts[host])]))
+	ranks := group.Generate(l.hostOf.Count(), func(host int) int {
+		return all.JobRank(l.rankAt(host, position))
 	})
-	column := team{ranks, int(l.hostOf[all.me])}
+	column := team{ranks, l.hostOf.Of(all.me)}
 	if position < maxStripes {
 		l.columns[position] = column
 	}
 	return column
+}
+
+func (l *layout) start(host int) int { return l.starts.JobRank(host) }
+
+func (l *layout) sizeOf(host int) int { return l.start(host+1) - l.start(host) }
+
+// rankAt returns the rank in some position on a host, counting round.
+func (l *layout) rankAt(host, position int) int {
+	return l.order.JobRank(l.start(host) + position%l.sizeOf(host))
 }
 
 // byHost reports whether a reduction may combine within each host first, and gains by it.

@@ -1,7 +1,5 @@
 package coll
 
-import "slices"
-
 // tree is one rank's place in a tree, in ranks of the job. Each subtree is a run of consecutive
 // ranks that starts with its own root, so a walk visits ranks in order.
 type tree struct {
@@ -90,7 +88,7 @@ func (l *layout) treeInHost(root, fanout int) (t tree) {
 // the others by their first ranks. In each further stripe it does so by the next ranks.
 func (c *Comm) treeByHost(root, stripe, inside, between int) tree {
 	l := c.hosts()
-	rootHost, top, carrier := int(l.hostOf[root]), stripe%l.host.Size(), stripe
+	rootHost, top, carrier := l.hostOf.Of(root), stripe%l.host.Size(), stripe
 	if rootHost == l.leaders.me {
 		top = l.host.Member(c.local.JobRank(root))
 		carrier += top
@@ -105,8 +103,7 @@ func (c *Comm) treeByHost(root, stripe, inside, between int) tree {
 	case t.parent == NullRank:
 		t.parent = parent
 	case t.parent == carriers.JobRank(rootHost):
-		ranks := l.order[l.starts[rootHost]:l.starts[rootHost+1]]
-		t.parent = c.local.JobRank(int(ranks[(slices.Index(ranks, int32(root))+stripe)%len(ranks)]))
+		t.parent = c.local.JobRank(l.rankAt(rootHost, l.order.Member(root)-l.start(rootHost)+stripe))
 	}
 	return t
 }

@@ -43,7 +43,7 @@ func TestATreeEntersEachHostNodeAndCacheOnce(t *testing.T) {
 		trees := make([]tree, n)
 		for rank := range trees {
 			c := &Comm{local: team{group.Generate(n, func(i int) int { return i }), rank}, layout: new(layout)}
-			c.layout.compute(c.local, hosts)
+			c.layout.compute(c.local, group.Place(n, func(rank int) int { return hosts[rank] }))
 			c.layout.levels = levelsOf(c.layout.host, where)
 			trees[rank] = c.treeByHost(root, stripe, width, networkFanout)
 		}

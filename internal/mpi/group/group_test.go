@@ -60,3 +60,28 @@ func TestRegularGroupsKeepNoTable(t *testing.T) {
 		require.True(t, First(n).Equal(Of(First(n).JobRanks())))
 	}
 }
+
+func TestHostsAgreeWithASlice(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		ranks, block, count := rapid.IntRange(1, 50).Draw(t, "ranks"), rapid.IntRange(1, 8).Draw(t, "block"), rapid.IntRange(1, 60).Draw(t, "hosts")
+		names := make([]int, ranks)
+		for rank := range names {
+			names[rank] = 100 - rank/block%count
+		}
+		moved := rapid.Bool().Draw(t, "moved")
+		if moved {
+			names[rapid.IntRange(0, ranks-1).Draw(t, "rank")] = rapid.IntRange(95, 101).Draw(t, "to")
+		}
+		hosts := Place(ranks, func(rank int) int { return names[rank] })
+		require.True(t, moved || hosts.table == nil)
+		var seen []int
+		for rank, name := range names {
+			if !slices.Contains(seen, name) {
+				require.Equal(t, rank, hosts.First(len(seen)))
+				seen = append(seen, name)
+			}
+			require.Equal(t, slices.Index(seen, name), hosts.Of(rank))
+		}
+		require.Equal(t, len(seen), hosts.Count())
+	})
+}

@@ -12,13 +12,15 @@ import (
 	"github.com/xmpi-go/xmpi"
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/link/sim"
+	"github.com/xmpi-go/xmpi/internal/mpi/group"
 	"github.com/xmpi-go/xmpi/internal/mpi/testhook"
 	"github.com/xmpi-go/xmpi/internal/testing/simjob"
 )
 
 // New is Init for a simulated rank. segments may be nil if it allocates no window.
 func New(rank simjob.Rank, segments *Segments) *xmpi.Comm {
-	return testhook.NewWorld(rank.Engine, rank.Node.Network.Hosts(), segments).(*xmpi.Comm)
+	hosts := group.Place(rank.Node.Size, rank.Node.Network.Host)
+	return testhook.NewWorld(rank.Engine, hosts, segments).(*xmpi.Comm)
 }
 
 // Run runs program as every rank of a job, which must give back the memory of all its windows.
