@@ -11,8 +11,8 @@ import (
 	"github.com/xmpi-go/xmpi/internal/bootstrap/pmi"
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/proc"
-	"github.com/xmpi-go/xmpi/internal/link/shm"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
+	"github.com/xmpi-go/xmpi/internal/link/shm"
 )
 
 // findLauncher connects to the launcher, and learns this rank's place. It leaves j.pmi nil if the
