@@ -33,7 +33,7 @@ func (l *Loop) Unlock() {
 	if l.unsettled || l.deferred.waiting.Len()|w.parked.Len() != 0 || w.sleeping || l.thread.state != periodic {
 		l.handOver()
 	}
-	if l.thread.hurried {
+	if l.thread.recheck {
 		l.checkUrgency()
 	}
 	l.mutex.Unlock()

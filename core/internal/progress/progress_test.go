@@ -268,3 +268,29 @@ func TestAmongTooManyRanksTheThreadWaitsForTheLockInsteadOfTicking(t *testing.T)
 	j.Unlock()
 	receive(t, done)
 }
+
+func TestTicksAreCalledOffOnlyWhileThatSparesThem(t *testing.T) {
+	j, _ := start(t, nil)
+	j.Lock()
+	defer j.Unlock()
+	calledOff := func() bool {
+		for _, j.urgent = range []bool{true, false} {
+			j.Hurry()
+			if j.thread.recheck {
+				j.checkUrgency()
+			}
+		}
+		return j.thread.interval == slowTick
+	}
+	require.False(t, calledOff(), "no tick has been in vain")
+	j.pollForApplication()
+	for range 3 * maxCallOffs {
+		require.True(t, calledOff())
+		j.thread.calledOff -= proto.Time(2 * tick) // the program computes
+	}
+	for range maxCallOffs {
+		require.True(t, calledOff())
+		j.thread.calledOff += proto.Time(time.Hour) // it is back at once
+	}
+	require.False(t, calledOff())
+}

@@ -22,6 +22,9 @@ const (
 	// last looked, and lately. One that calls Test once a millisecond is away.
 	presentPolls  = 8
 	presentWithin = 50 * time.Microsecond
+	// A tick that comes after the urgent work is done costs as much as calling off several. So once that has
+	// happened they are called off, until maxCallOffs in a row have been needed again at once.
+	maxCallOffs = 4
 )
 
 // thread is the progress thread, which polls while the application is away. It sleeps on the
@@ -29,7 +32,9 @@ const (
 type thread struct {
 	state           threadState
 	interval        time.Duration // from tick to longestTick, or slowTick
-	hurried         bool          // Driver.Urgent may have become true during a slowTick
+	recheck         bool          // Unlock is to ask whether Driver.Urgent has changed
+	callOffs        int           // that are left
+	calledOff       proto.Time    // when the last was
 	wakeAt          proto.Time    // in state onDescriptors
 	postponeAt      proto.Time    // when a waiter next postpones the tick; Never in a simulation
 	polls           uint          // Loop.polls when it last looked
@@ -78,15 +83,27 @@ func (t *thread) postpone(now proto.Time) {
 }
 
 // Hurry says that Driver.Urgent may have become true. The Loop asks when the lock is released.
-func (l *Loop) Hurry() { l.thread.hurried = l.thread.interval == slowTick }
+func (l *Loop) Hurry() {
+	if l.thread.interval == slowTick {
+		l.thread.recheck = true
+	}
+}
 
 func (l *Loop) checkUrgency() {
 	t := &l.thread
-	t.hurried = false
-	if !l.closed && l.driver.Urgent() {
-		t.interval = tick
+	switch urgent := !l.closed && l.driver.Urgent(); {
+	case urgent && t.interval == slowTick:
+		if t.calledOff != 0 && l.ReadClock().Sub(t.calledOff) > tick {
+			t.callOffs = maxCallOffs
+		}
+		t.interval, t.calledOff = tick, 0
+		t.postpone(l.now)
+	case !urgent && !l.closed && t.interval != slowTick && t.callOffs > 0:
+		t.callOffs--
+		t.interval, t.calledOff = slowTick, l.ReadClock()
 		t.postpone(l.now)
 	}
+	t.recheck = t.interval != slowTick && t.callOffs > 0
 }
 
 func (l *Loop) runThread() {
@@ -135,13 +152,20 @@ func (l *Loop) lockForThread() bool {
 func (l *Loop) pollForApplication() (threadState, proto.Time) {
 	t, w := &l.thread, &l.waiters
 	// The application has not been away for a whole slow tick yet.
-	recent := t.state == periodic && t.interval != slowTick || l.polls != t.polls
+	hurried := t.state == periodic && t.interval != slowTick
+	recent := hurried || l.polls != t.polls
 	t.state = periodic
 	if w.polling {
 		if w.sleeping {
 			t.state = suspended
 		}
 		return t.state, proto.Never
+	}
+	if hurried {
+		t.callOffs = maxCallOffs
+		if l.driver.Urgent() {
+			t.callOffs = 0
+		}
 	}
 	last := l.now
 	present := l.polls-t.polls >= presentPolls && l.ReadClock().Sub(last) < presentWithin
