@@ -49,18 +49,20 @@ func TestLongMessagesComeByStreamAtAnyAlignment(t *testing.T) {
 }
 
 func TestBothWaysAreTriedWhereTheCostsLeaveDoubt(t *testing.T) {
-	const messages, size = 40, 600_000
+	const messages, size, few = 60, 600_000, 20
 	for _, config := range []sim.Config{{Seed: 1, Ranks: 2}, sim.Faulty(3, 2), sim.Faulty(5, 2)} {
-		run(t, sim.New(config), core.Overrides{}, func(e *core.Engine, _ *sim.Node) {
+		run(t, sim.New(config), core.Overrides{}, func(e *core.Engine, node *sim.Node) {
 			for i := range messages {
+				node.Compute(5 * time.Millisecond) // so that a stream which a fault ends has time for another
 				if e.Rank() == 0 {
 					send(t, e, 1, noise[i:][:size])
 				} else {
 					expect(t, e, 0, noise[i:][:size])
+					require.True(t, i >= few || streamed(e) == 0, "a few messages are not worth a new stream")
 				}
 			}
 			if e.Rank() == 1 {
-				require.Greater(t, int(reportOf(e, "stream", 0).BytesReceived), size)
+				require.Greater(t, int(reportOf(e, "stream", 0).BytesReceived), size, "seed %d", config.Seed)
 				require.Greater(t, int(reportOf(e, "bulk", 0).BytesReceived), 5*size)
 			}
 		})

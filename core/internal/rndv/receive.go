@@ -109,9 +109,18 @@ func (t *transfer) advance(by load) {
 		t.peer.wire.Control(proto.RecordFIN, 0, t.message, 0, 0)
 	}
 	if t.timed {
-		t.peer.trial.add(t.direct > t.size/2, t.size, t.start, t.peer.rndv.loop.ReadClock())
+		t.feedTrial()
 	}
 	t.finish()
+}
+
+func (t *transfer) feedTrial() {
+	p := t.peer
+	if direct, now := t.direct > t.size/2, p.rndv.loop.ReadClock(); t.address != 0 {
+		p.pace.add(&p.trial, direct, t.size, now)
+	} else {
+		p.trial.add(direct, t.size, t.start, now)
+	}
 }
 
 func (t *transfer) finish() {

@@ -83,6 +83,7 @@ type Peer struct {
 	transfers   pool.Table[proto.Seq, transfer]
 	speculation speculation
 	trial       trial
+	pace        paceSample
 	schedule    peerSchedule
 }
 

@@ -17,7 +17,8 @@ const (
 	// A trial compares the medians of so many transfers, since a rank may be held up during any one.
 	trialLength = 5
 	// Each trial that changes nothing doubles the transfers until the next, up to maxRun. It comes at once
-	// if the winner turns much slower than the loser was.
+	// if the winner turns much slower than the loser was. Even the first waits for minRun: a new stream is slow
+	// for some messages, which a program with few would never make up for.
 	minRun, maxRun = 4 * trialLength, 1000
 )
 
@@ -48,9 +49,9 @@ func (c *trial) add(direct bool, size int, start, now proto.Time) {
 	case c.testing && own < c.other:
 		c.testing, c.count, c.run = false, 0, minRun
 	case c.testing:
-		c.testing, c.run = false, min(max(2*c.run, minRun), maxRun)
+		c.testing, c.run = false, min(2*max(c.run, minRun), maxRun)
 		c.change(own)
-	case c.count >= c.run || own > c.other+c.other/4:
+	case c.count >= max(c.run, minRun) || c.other > 0 && own > c.other+c.other/4:
 		c.testing = true
 		c.change(own)
 	}
@@ -62,4 +63,27 @@ func (c *trial) median() time.Duration {
 	sorted := c.recent
 	slices.Sort(sorted[:])
 	return sorted[trialLength/2]
+}
+
+// Within a host, much of a transfer's cost falls outside it: on the sender, who may have to fetch its buffer's lines
+// back from the reader's cache. So there a trial is fed the pace of the whole program, and the direct way must
+// improve that by an eighth. A program that mostly computes thus stays with frames.
+
+// sampleLength is a whole number of steps for a program with one, two or three transfers in each.
+const sampleLength = 6
+
+// paceSample is the transfers since a trial was last fed.
+type paceSample struct{ transfers, direct, size int }
+
+func (s *paceSample) add(to *trial, direct bool, size int, now proto.Time) {
+	s.transfers++
+	if direct {
+		s.direct++
+		size -= size / 8
+	}
+	s.size += size
+	if s.transfers == sampleLength {
+		to.add(s.direct > sampleLength/2, s.size, 0, now)
+		*s = paceSample{}
+	}
 }

@@ -52,3 +52,29 @@ func TestATransferThatCouldNotGoAsChosenCountsForNothing(t *testing.T) {
 	}
 	require.True(t, c.direct && c.testing)
 }
+
+// The program takes two transfers a step. A single copy is quick, but may slow down the computing that follows.
+func TestASingleCopyIsJudgedByTheProgramsPace(t *testing.T) {
+	const steps, size = 20_000, 100_000
+	for _, c := range []struct {
+		frames, direct time.Duration // for a step's computing
+		wins           bool
+	}{{100, 100, true}, {100, 200, false}, {5000, 5000, false}} {
+		var sample paceSample
+		var choice trial
+		now, direct := proto.Time(0), 0
+		for range steps {
+			compute, transfer := c.frames, 40*time.Microsecond
+			if choice.direct {
+				compute, transfer, direct = c.direct, 20*time.Microsecond, direct+1
+			}
+			now = now.Add(compute * time.Microsecond)
+			for range 2 {
+				now = now.Add(transfer)
+				sample.add(&choice, choice.direct, size, now)
+			}
+		}
+		require.Equal(t, c.wins, direct > steps*19/20, "%+v", c)
+		require.Equal(t, !c.wins, direct < steps/20, "%+v", c)
+	}
+}
