@@ -64,20 +64,24 @@ func (k *collective) run(ctx context.Context) error {
 	if k.err != nil {
 		return k.err
 	}
-	if k.kind == allreduce && k.data.Layout == nil && k.result.Layout == nil && k.comm.coll.CachesPlan(k.data.Size, k.reduction) {
-		return k.comm.runCached(ctx, k.data.Bytes(), k.result.Bytes(), k.reduction)
+	switch {
+	case k.data.Layout != nil || k.result.Layout != nil || !k.comm.coll.CachesPlan(k.data.Size, k.reduction):
+	case k.kind == allreduce:
+		return k.comm.runCached(ctx, k.data.Bytes(), k.result.Bytes(), k.reduction, coll.NullRank)
+	case k.kind == bcast:
+		return k.comm.runCached(ctx, k.data.Bytes(), k.data.Bytes(), k.reduction, k.root)
 	}
 	k.comm.engine.Lock()
 	defer k.comm.engine.Unlock()
 	return k.plan(k.comm.coll.Plan()).Run(ctx)
 }
 
-func (c *Comm) runCached(ctx context.Context, data, result []byte, r coll.Reduction) error {
+func (c *Comm) runCached(ctx context.Context, data, result []byte, r coll.Reduction, root int) error {
 	if err := c.usable(); err != nil {
 		return err
 	}
 	c.engine.Lock()
-	err := c.coll.RunCached(ctx, data, result, r)
+	err := c.coll.RunCached(ctx, data, result, r, root)
 	c.engine.Unlock()
 	return err
 }
@@ -155,7 +159,7 @@ func (k *collective) blocks(s *coll.Schedule, whole core.Buffer, list []Buffer, 
 // Barrier returns when every rank has called it; in an intercommunicator, every rank of the other
 // group.
 func (c *Comm) Barrier(ctx context.Context) error {
-	return c.runCached(ctx, nil, nil, coll.Reduction{})
+	return c.runCached(ctx, nil, nil, coll.Reduction{}, coll.NullRank)
 }
 
 func (k *collective) barrier() *collective {

@@ -45,7 +45,7 @@ func Allreduce[T any](ctx context.Context, c *Comm, data, result []T, op *Op) er
 	in, out := datatype.Of(data), datatype.Of(result)
 	typ, _ := datatype.For[T]() // an error is left to the general case
 	if r, err := coll.NewReduction(op, typ); err == nil && in.Size == out.Size && c.coll.CachesPlan(in.Size, r) && (in.Base == out.Base || !overlap(&in, &out)) {
-		return c.runCached(ctx, in.Bytes(), out.Bytes(), r)
+		return c.runCached(ctx, in.Bytes(), out.Bytes(), r, coll.NullRank)
 	}
 	return c.Allreduce(ctx, Slice(data), Slice(result), op)
 }

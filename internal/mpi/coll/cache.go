@@ -2,22 +2,23 @@ package coll
 
 import "context"
 
-// Between ranks of one host, planning a barrier or the allreduce of a few numbers takes as long as
-// its messages do. So a communicator caches those plans. They work on memory of their own, and so
+// Between ranks of one host, planning a barrier, or the allreduce or broadcast of a few numbers, takes as
+// long as its messages do. So a communicator caches those plans. They work on memory of their own, and so
 // suit any buffers and hold on to none.
 
 // maxCached is the longest vector that is cheaper to copy in and out than to plan for.
 const maxCached = 256
 
-// planCache is a communicator's plans, by the size of their vector.
+// planCache is a communicator's plans, by the size of their vector and their root.
 type planCache struct {
-	plans  [4]cachedPlan
+	plans  [8]cachedPlan
 	oldest int
 }
 
 type cachedPlan struct {
 	schedule *Schedule
 	vector   []byte
+	root     int
 }
 
 // CachesPlan reports whether RunCached takes a vector of some size. It needs no lock.
@@ -25,27 +26,29 @@ func (c *Comm) CachesPlan(size int, r Reduction) bool {
 	return size > 0 && size <= maxCached && c.remote == nil && !r.user
 }
 
-// RunCached plans and runs an Allreduce, or with no data a Barrier. Other ranks may do either by
-// themselves.
-func (c *Comm) RunCached(ctx context.Context, data, result []byte, r Reduction) error {
-	plan := c.cachedPlan(len(data))
+// RunCached plans and runs a Bcast from a root. From NullRank it is an Allreduce, or with no data a Barrier.
+// Other ranks may do any of them by themselves.
+func (c *Comm) RunCached(ctx context.Context, data, result []byte, r Reduction, root int) error {
+	plan := c.cachedPlan(len(data), root)
 	s, vector := plan.schedule, plan.vector
-	copy(vector, data)
+	if root == NullRank || root == c.local.me {
+		copy(vector, data)
+	}
 	s.reduction = r
 	err := s.run(ctx)
-	if err == nil {
+	if err == nil && root != c.local.me { // whose memory may be read-only
 		copy(result, vector)
 	}
 	return err
 }
 
-func (c *Comm) cachedPlan(size int) *cachedPlan {
+func (c *Comm) cachedPlan(size, root int) *cachedPlan {
 	if c.cache == nil {
 		c.cache = new(planCache)
 	}
 	r := c.cache
 	for i := range r.plans {
-		if plan := &r.plans[i]; len(plan.vector) == size && plan.schedule != nil && plan.schedule.idle() {
+		if plan := &r.plans[i]; len(plan.vector) == size && plan.root == root && plan.schedule != nil && plan.schedule.idle() {
 			return plan
 		}
 	}
@@ -56,16 +59,20 @@ func (c *Comm) cachedPlan(size int) *cachedPlan {
 	}
 	s := c.Plan()
 	vector := s.scratch(size)
-	if size == 0 {
+	switch {
+	case size == 0:
 		s.Barrier()
-	} else {
+	case root != NullRank:
+		s.CheckSizes()
+		s.Bcast(vector, root)
+	default:
 		s.CheckSizes()
 		s.agreeOn(size)
 		s.allreduceShort(vector, vector)
 	}
 	s.commit()
 	s.reusable, s.next = true, len(s.steps)
-	*plan = cachedPlan{s, vector.Bytes()}
+	*plan = cachedPlan{s, vector.Bytes(), root}
 	return plan
 }
 
