@@ -26,7 +26,7 @@ import (
 
 var (
 	background = context.Background()
-	full       = flag.Bool("scale.full", false, "also run 10,000 ranks, which takes 7 GiB")
+	full       = flag.Bool("scale.full", false, "also run 10,000 ranks, which takes 6 GiB")
 )
 
 const ranksPerHost, faceSize = 10, 32 << 10
