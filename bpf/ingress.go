@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/cilium/ebpf"
 	"github.com/cilium/ebpf/link"
@@ -17,7 +18,9 @@ type Ingress struct {
 	objects  ingressObjects
 	ring     *ebpf.MapSpec
 	attached []io.Closer
-	address  netip.Addr // of every ring's ports
+
+	mutex   sync.Mutex
+	address netip.Addr // of every ring's ports
 }
 
 // LoadIngress loads the program.
@@ -60,6 +63,8 @@ func (in *Ingress) attachFilter(ifindex int) error {
 // AddRing has the datagrams for some ports go to a new ring, and returns a file for MapRing. The ring is
 // closed until then. The caller keeps the ports bound until RemoveRing, or the program could take
 // another process's datagrams. All rings have their ports on one address.
+//
+// It waits for an RCU grace period, which concurrent calls share.
 func (in *Ingress) AddRing(ports ...netip.AddrPort) (*os.File, error) {
 	for _, port := range ports {
 		if err := in.setAddress(port); err != nil {
@@ -107,6 +112,8 @@ func ringKeys(ports []netip.AddrPort) (keys []uint32) {
 }
 
 func (in *Ingress) setAddress(port netip.AddrPort) error {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
 	if in.address.IsValid() && in.address != port.Addr() {
 		return fmt.Errorf("no receive ring for %v: the job has those of %v on this interface", port, in.address)
 	}

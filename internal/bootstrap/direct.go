@@ -81,7 +81,7 @@ func (j *Job) startAgent() (err error) {
 	if err != nil {
 		return err
 	}
-	if _, err := j.connectAgent(j.ownAgent.Ticket()); err != nil {
+	if err := j.connectAgent(j.ownAgent.Ticket()); err != nil {
 		return err
 	}
 	return j.pmi.Put(numbered("agent", j.Hosts.Of(j.Rank)), j.ownAgent.Ticket())
@@ -92,8 +92,7 @@ func (j *Job) connectLeadersAgent() error {
 	if err := j.pmi.Get(numbered("agent", j.Hosts.Of(j.Rank)), &ticket); err != nil {
 		return err
 	}
-	_, err := j.connectAgent(ticket)
-	return err
+	return j.connectAgent(ticket)
 }
 
 // checkVersions does between hosts what an agent does for its own ranks: nothing else sees to it that

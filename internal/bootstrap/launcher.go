@@ -37,20 +37,32 @@ func (j *Job) findLauncher() (err error) {
 	if err != nil {
 		return fmt.Errorf("%w: %s and %s: %w", ErrLauncher, pmi.EnvRank, pmi.EnvSize, err)
 	}
-	var socket *os.File
-	if j.direct {
-		socket, err = inheritedSocket(descriptor)
-	} else { // The inherited descriptor is for other MPI libraries: a wrapper may have closed it.
-		socket, err = j.connectAgent(ticket)
+	if !j.direct { // The inherited descriptor is for other MPI libraries: a wrapper may have closed it.
+		return j.dialThroughAgent(ticket)
 	}
-	if socket != nil {
-		// The process that made the socket has started all the ranks of this host.
-		if maker, err := unix.GetsockoptUcred(int(socket.Fd()), unix.SOL_SOCKET, unix.SO_PEERCRED); err == nil {
-			shm.AllowReaders(int(maker.Pid))
-		}
-		j.pmi, err = pmi.Dial(socket)
+	socket, err := inheritedSocket(descriptor)
+	if err != nil {
+		return err
 	}
+	allowReaders(unix.GetsockoptUcred(int(socket.Fd()), unix.SOL_SOCKET, unix.SO_PEERCRED))
+	j.pmi, err = pmi.Dial(socket)
 	return err
+}
+
+func (j *Job) dialThroughAgent(ticket string) (err error) {
+	if err := j.connectAgent(ticket); err != nil || j.agent == nil {
+		return err
+	}
+	allowReaders(j.agent.Peer())
+	j.pmi, err = pmi.DialBy(func(request string) (string, error) { return agent.PMI.Call(j.agent, request) })
+	return err
+}
+
+// allowReaders takes the process that serves PMI, which has started all the ranks of this host.
+func allowReaders(server *unix.Ucred, err error) {
+	if err == nil {
+		shm.AllowReaders(int(server.Pid))
+	}
 }
 
 func inheritedSocket(descriptor string) (*os.File, error) {
@@ -77,11 +89,11 @@ func (j *Job) dialPort(port string) error {
 	return nil
 }
 
-// connectAgent returns the PMI socket that the agent holds for this rank, if it holds one.
-func (j *Job) connectAgent(ticket string) (*os.File, error) {
+// connectAgent leaves j.agent nil if this process is only the rank's child.
+func (j *Job) connectAgent(ticket string) error {
 	conn, hello, err := agent.Dial(ticket, j.Rank)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	agent.Query.Handle(conn, func(rpc.None) (string, error) {
 		switch describe := j.describe.Load(); {
@@ -94,15 +106,12 @@ func (j *Job) connectAgent(ticket string) (*os.File, error) {
 		}
 	})
 	go conn.Serve()
-	reply, files, err := agent.Hello.CallFiles(conn, hello)
+	reply, err := agent.Hello.Call(conn, hello)
 	if err != nil || reply.Child {
 		conn.Close()
-		return nil, err
+		return err
 	}
 	j.setup.Encrypt = j.setup.Encrypt || reply.Encrypt
 	j.agent = conn
-	if len(files) == 0 {
-		return nil, nil
-	}
-	return files[0], nil
+	return nil
 }

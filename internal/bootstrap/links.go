@@ -1,7 +1,6 @@
 package bootstrap
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"slices"
@@ -76,9 +75,8 @@ func (j *Job) openMainLinks() (err error) {
 
 func (j *Job) open(id link.Identity, localRanks []int, records recordSource) (n Network, own addrtable.Record, err error) {
 	sockets, files, err := agent.OpenLinks.CallFiles(j.agent, agent.Device{ID: uint64(id.Key), LocalRanks: len(localRanks)})
-	if _, lost := agent.LinksReceived.Call(j.agent, rpc.None{}); err != nil || lost != nil {
-		rpc.CloseAll(files)
-		return n, nil, cmp.Or(err, lost)
+	if err != nil {
+		return n, nil, err
 	}
 	n.Oversubscribed = sockets.Oversubscribed
 	for _, granted := range sockets.Rails {
@@ -103,6 +101,10 @@ func (j *Job) open(id link.Identity, localRanks []int, records recordSource) (n 
 		n.Links = append(n.Links, opened...)
 	}
 	j.encryptLinks(id, n.Links)
+	files, err = rpc.Unpark(files)
+	if err != nil {
+		return Network{}, nil, errors.Join(err, n.closeAll())
+	}
 	if len(files) > 0 {
 		shared, err := shm.Open(files, id, localRanks)
 		if err != nil {

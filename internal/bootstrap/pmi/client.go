@@ -1,15 +1,11 @@
 package pmi
 
 import (
-	"bufio"
+	"errors"
 	"fmt"
-	"net"
 	"os"
 	"strconv"
 	"sync"
-	"time"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 )
@@ -17,33 +13,41 @@ import (
 // Client is a rank's connection to its launcher. It has one request under way at a time, but Abort
 // does not wait for that.
 type Client struct {
-	socket   net.Conn
+	conn     connection
 	space    string // the name of the job's key-value space
 	maxValue int
 
-	requesting, writing sync.Mutex
-	responses           *bufio.Scanner
+	requesting sync.Mutex
+}
+
+// connection carries lines, without their ends.
+type connection interface {
+	roundTrip(request string) (response string, err error)
+	// send is for a request that has no response.
+	send(request string) error
+	close() error
 }
 
 // Dial greets the server at the other end of file, which it closes.
 func Dial(file *os.File) (*Client, error) {
-	socket, err := rpc.Socket(file)
+	conn, err := rpc.Socket(file)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrProtocol, err)
 	}
-	c := newClient(socket)
-	if err := c.greet(); err != nil {
-		socket.Close()
+	return greet(newSocket(conn))
+}
+
+// greet closes the connection if it fails.
+func greet(conn connection) (*Client, error) {
+	c := &Client{conn: conn}
+	if err := c.init(); err != nil {
+		_ = conn.close() // The first error says more.
 		return nil, err
 	}
 	return c, nil
 }
 
-func newClient(socket net.Conn) *Client {
-	return &Client{socket: socket, responses: bufio.NewScanner(socket)}
-}
-
-func (c *Client) greet() error {
+func (c *Client) init() error {
 	if _, err := c.request("cmd=init pmi_version=1 pmi_subversion=1"); err != nil {
 		return err
 	}
@@ -68,9 +72,7 @@ func (c *Client) Barrier() error {
 
 // Finalize tells the launcher that this rank may now exit, and closes the connection.
 func (c *Client) Finalize() error {
-	defer c.socket.Close()
-	_, err := c.request("cmd=finalize")
-	return err
+	return errors.Join(c.Pause(), c.conn.close())
 }
 
 // Pause is Finalize, but keeps the connection for Resume. Only Server allows for that.
@@ -87,50 +89,19 @@ func (c *Client) Resume() error {
 
 // Abort asks the launcher to end the job with that status.
 func (c *Client) Abort(status int) error {
-	return c.write("cmd=abort exitcode=" + strconv.Itoa(status))
+	return c.conn.send("cmd=abort exitcode=" + strconv.Itoa(status))
 }
 
 func (c *Client) request(text string) (line, error) {
 	c.requesting.Lock()
 	defer c.requesting.Unlock()
-	if err := c.write(text); err != nil {
+	answer, err := c.conn.roundTrip(text)
+	if err != nil {
 		return nil, err
 	}
-	response, err := c.read()
+	response, err := parseLine(answer)
 	if response.failed() {
 		return nil, fmt.Errorf("%w %.80q: %s", ErrRefused, text, response["msg"])
 	}
 	return response, err
-}
-
-func (c *Client) write(text string) error {
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	// Slurm takes whatever one read returns for one command, so an abort must not join a barrier_in.
-	for c.unread() > 0 {
-		time.Sleep(50 * time.Microsecond)
-	}
-	if _, err := c.socket.Write([]byte(text + "\n")); err != nil {
-		return fmt.Errorf("%w: the launcher has gone: %w", ErrProtocol, err)
-	}
-	return nil
-}
-
-// unread returns how much of what was written the server has yet to read; zero if that is unknown.
-func (c *Client) unread() (size int) {
-	local, ok := c.socket.(*net.UnixConn)
-	if !ok {
-		return 0
-	}
-	if raw, err := local.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { size, _ = unix.IoctlGetInt(int(fd), unix.SIOCOUTQ) })
-	}
-	return size
-}
-
-func (c *Client) read() (line, error) {
-	if !c.responses.Scan() {
-		return nil, fmt.Errorf("%w: the launcher has gone", ErrProtocol)
-	}
-	return parseLine(c.responses.Text())
 }

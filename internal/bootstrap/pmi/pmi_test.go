@@ -102,3 +102,27 @@ func FuzzMapping(f *testing.F) {
 		}
 	})
 }
+
+func TestRanksThatCallAndRanksOnSocketsMeetInOneBarrier(t *testing.T) {
+	fenced := make(fences, 1)
+	server := NewServer([]int{0, 0}, 0, fenced)
+	ours, theirs, err := rpc.Pair()
+	require.NoError(t, err)
+	go func() { _ = server.Serve(ours, 0, 0) }()
+	onSocket, err := Dial(theirs)
+	require.NoError(t, err)
+	calling, err := DialBy(func(request string) (string, error) { return server.Call(request, 1, 0) })
+	require.NoError(t, err)
+
+	require.NoError(t, calling.Put("key", "value"))
+	through := make(chan error)
+	go func() { through <- calling.Barrier() }()
+	go func() { server.Release(<-fenced) }()
+	require.NoError(t, onSocket.Barrier())
+	require.NoError(t, <-through)
+	var got string
+	require.NoError(t, onSocket.Get("key", &got))
+	require.Equal(t, "value", got)
+	require.NoError(t, calling.Abort(1))
+	require.NoError(t, onSocket.Finalize())
+}

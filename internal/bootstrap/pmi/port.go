@@ -14,30 +14,32 @@ const portPatience = time.Minute
 // DialPort greets the server that EnvPort names, which knows this process by the id of EnvID and
 // tells it its place in the job.
 func DialPort(address string, id int) (c *Client, rank, size int, err error) {
-	socket, err := net.DialTimeout("tcp", address, portPatience)
+	conn, err := net.DialTimeout("tcp", address, portPatience)
 	if err != nil {
 		return nil, 0, 0, fmt.Errorf("%w: cannot reach the launcher at %s=%s: %w", ErrProtocol, EnvPort, address, err)
 	}
-	c = newClient(socket)
-	rank, size, err = c.introduce(id)
-	if err == nil {
-		err = c.greet()
-	}
+	s := newSocket(conn)
+	rank, size, err = s.introduce(id)
 	if err != nil {
-		socket.Close()
+		conn.Close()
 		return nil, 0, 0, err
 	}
-	return c, rank, size, nil
+	c, err = greet(s)
+	return c, rank, size, err
 }
 
 // introduce has four lines for an answer: an acknowledgement, the size, the rank and a debug level.
-func (c *Client) introduce(id int) (rank, size int, err error) {
-	if _, err := c.request("cmd=initack pmiid=" + strconv.Itoa(id)); err != nil {
+func (s *socket) introduce(id int) (rank, size int, err error) {
+	if _, err := (&Client{conn: s}).request("cmd=initack pmiid=" + strconv.Itoa(id)); err != nil {
 		return 0, 0, err
 	}
 	settings := line{}
 	for range 3 {
-		setting, err := c.read()
+		text, err := s.receive()
+		if err != nil {
+			return 0, 0, err
+		}
+		setting, err := parseLine(text)
 		if err != nil {
 			return 0, 0, err
 		}

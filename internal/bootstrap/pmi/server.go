@@ -28,13 +28,16 @@ type Server struct {
 	values  map[string]string
 	fresh   map[string]string // put since the last barrier
 	living  map[int]bool      // the ranks that a barrier waits for
-	waiting map[int]io.Writer // those of them that are in it
+	waiting map[int]responder // those of them that are in it
 	fenced  bool              // the observer has been told of this barrier
 }
 
+// responder gives a rank a line, or nothing.
+type responder func(response string)
+
 // NewServer returns the server of one host. hosts holds the number of each rank's host.
 func NewServer(hosts []int, host int, observer Observer) *Server {
-	s := &Server{size: len(hosts), observer: observer, fresh: map[string]string{}, living: map[int]bool{}, waiting: map[int]io.Writer{}}
+	s := &Server{size: len(hosts), observer: observer, fresh: map[string]string{}, living: map[int]bool{}, waiting: map[int]responder{}}
 	s.values = map[string]string{mappingKey: formatMapping(hosts)}
 	for rank, h := range hosts {
 		if h == host {
@@ -48,20 +51,11 @@ func NewServer(hosts []int, host int, observer Observer) *Server {
 // those of the job.
 func (s *Server) Serve(conn io.ReadWriter, rank, program int) error {
 	lines := bufio.NewScanner(conn)
+	respond := func(response string) { _, _ = io.WriteString(conn, response) } // A rank that has gone is reported by its exit.
 	for lines.Scan() {
-		request, err := parseLine(lines.Text())
-		if err != nil {
+		if err := s.handle(lines.Text(), rank, program, respond); err != nil {
 			return err
 		}
-		if request["cmd"] == "barrier_in" {
-			s.enter(rank, conn)
-			continue
-		}
-		response, err := s.answer(request, rank, program)
-		if err != nil {
-			return err
-		}
-		_, _ = io.WriteString(conn, response) // A rank that has gone is reported by its exit.
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("%w: a line is over %d bytes", ErrProtocol, bufio.MaxScanTokenSize)
@@ -69,15 +63,31 @@ func (s *Server) Serve(conn io.ReadWriter, rank, program int) error {
 	return nil
 }
 
+func (s *Server) handle(text string, rank, program int, respond responder) error {
+	request, err := parseLine(text)
+	if err != nil {
+		return err
+	}
+	if request["cmd"] == "barrier_in" {
+		s.enter(rank, respond)
+		return nil
+	}
+	response, err := s.answer(request, rank, program)
+	if err == nil {
+		respond(response)
+	}
+	return err
+}
+
 // Release ends the barrier, and makes the values that all hosts brought to it visible.
 func (s *Server) Release(values map[string]string) {
 	s.mu.Lock()
 	maps.Copy(s.values, values)
 	waiting := s.waiting
-	s.waiting, s.fenced = map[int]io.Writer{}, false
+	s.waiting, s.fenced = map[int]responder{}, false
 	s.mu.Unlock()
-	for _, conn := range waiting {
-		_, _ = io.WriteString(conn, "cmd=barrier_out\n") // A rank that has gone is reported by its exit.
+	for _, respond := range waiting {
+		respond("cmd=barrier_out\n")
 	}
 }
 
@@ -90,11 +100,11 @@ func (s *Server) Remove(rank int) {
 	s.checkBarrier()
 }
 
-func (s *Server) enter(rank int, conn io.Writer) {
+func (s *Server) enter(rank int, respond responder) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.living[rank] {
-		s.waiting[rank] = conn
+		s.waiting[rank] = respond
 		s.checkBarrier()
 	}
 }

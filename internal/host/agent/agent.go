@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net"
-	"os"
 	"sync"
 
 	"github.com/xmpi-go/xmpi/internal/host/ports"
@@ -30,8 +29,9 @@ type Config struct {
 	UID   int    // of the ranks
 	// Oversubscribed says that ranks of other hosts share this machine's cores and outnumber them.
 	Oversubscribed bool
-	// PMI holds each rank's end of its PMI socket, where the agent's owner serves PMI.
-	PMI      map[int]*os.File
+	// PMI is called as a rank is let in, and returns what answers its calls of that name. It is nil unless
+	// the agent's owner serves PMI.
+	PMI      func(rank int) func(request string) (string, error)
 	Probing  Probing
 	Journals Journals
 	Observer Observer
@@ -67,15 +67,12 @@ type Agent struct {
 	addresses   *addressExchange
 	segments    segments
 	failedRanks failedRanks
-	// transfers bounds the replies to OpenLinks that are unread. Each has a descriptor for every
-	// rank of the host, and those in transit count against the limit on open files.
-	transfers chan struct{}
 }
 
 // Start returns an agent that waits for its ranks. It touches no interface until they ask.
 func Start(config Config) (*Agent, error) {
 	a := &Agent{config: config, secret: rand.Text(), clients: map[int]*client{}, complete: make(chan struct{})}
-	a.network.configured, a.transfers = make(chan struct{}), make(chan struct{}, 2)
+	a.network.configured = make(chan struct{})
 	a.addresses = newAddressExchange(len(config.Ranks))
 	a.failedRanks.grown.L = &a.failedRanks.mu
 	err := a.ports.UnmarshalText([]byte(config.Ports))
@@ -86,6 +83,9 @@ func Start(config Config) (*Agent, error) {
 	a.listener, err = net.ListenUnix("unix", &net.UnixAddr{Name: "@xmpi-" + rand.Text()})
 	if err != nil {
 		return nil, err
+	}
+	if len(config.Ranks) > 1 && config.Link != LinkUDP { // now, while the ranks' own files leave room
+		a.network.memory, a.network.memoryErr = newSharedMemory(len(config.Ranks))
 	}
 	go a.accept()
 	return a, nil

@@ -16,7 +16,7 @@ import (
 // refuse them or keep them waiting, but must outlive them. ListenForProbes is left out, since it would
 // open ports on this machine's interfaces; FuzzRails in package netprobe takes what follows from it.
 func FuzzProtocol(f *testing.F) {
-	f.Add("select-rails null\nopen-links {}\nlinks-received {}\nopen-links {\"ID\":1,\"LocalRanks\":1}\nlinks-received {}\nleave {\"Counters\":{\"a\":1}}")
+	f.Add("select-rails null\nopen-links {}\nopen-links {\"ID\":1,\"LocalRanks\":1}\nleave {\"Counters\":{\"a\":1}}")
 	f.Add("select-rails []\ncreate-segment {\"Size\":4096,\"Served\":true}\nopen-segment 1\nrelease-segment 1\nrelease-segment 1")
 	f.Add("recipient {}\nunwrap \"AAAA\"\nend-probing {}\nprobe-first-host {\"Host\":9,\"Infos\":[{}]}\nselect-rails [{\"0\":7}]")
 	f.Add("hello {\"Version\":1,\"Rank\":-1}\nabort {\"Status\":-1}\nselect-rails null\ncreate-segment {\"Size\":-1}")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/xmpi-go/xmpi/internal/host/privsep"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 	"github.com/xmpi-go/xmpi/internal/host/stall"
 )
@@ -48,5 +49,5 @@ func TestOnlyAnAuthenticatedRankIsServed(t *testing.T) {
 	links, files, err := OpenLinks.CallFiles(conn, Device{})
 	require.NoError(t, err)
 	defer rpc.CloseAll(files)
-	require.Equal(t, []Rail{{Interface: "lo", MTU: 65535, Files: 1}}, links.Rails)
+	require.Equal(t, []Rail{{Interface: "lo", MTU: 65535, Sockets: privsep.Sockets{Files: 1}}}, links.Rails)
 }

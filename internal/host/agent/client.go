@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/xmpi-go/xmpi/internal/host/proc"
@@ -33,8 +34,13 @@ func Dial(ticket string, rank int) (*rpc.Conn, HelloRequest, error) {
 	return rpc.New(socket), HelloRequest{Version: ProtocolVersion, Secret: secret, Rank: rank}, nil
 }
 
+// MaxGreeting bounds the connections that have yet to say Hello, each of which is an open file.
+const MaxGreeting = 16
+
 func (a *Agent) accept() {
-	for {
+	for greeting := make(chan struct{}, MaxGreeting); ; {
+		greeting <- struct{}{}
+		greeted := sync.OnceFunc(func() { <-greeting })
 		socket, err := a.listener.AcceptUnix()
 		if errors.Is(err, net.ErrClosed) {
 			return
@@ -44,16 +50,21 @@ func (a *Agent) accept() {
 			return
 		}
 		if peer, err := rpc.Credentials(socket); err == nil && (peer.Uid == 0 || int(peer.Uid) == a.config.UID) {
-			go a.serve(&client{pid: int(peer.Pid), conn: rpc.New(socket)})
+			go a.serve(&client{pid: int(peer.Pid), conn: rpc.New(socket)}, greeted)
 		} else {
 			socket.Close()
+			greeted()
 		}
 	}
 }
 
-func (a *Agent) serve(c *client) {
-	Hello.HandleFiles(c.conn, func(hello HelloRequest) (HelloReply, []*os.File, error) { return a.authenticate(c, hello) })
+func (a *Agent) serve(c *client, greeted func()) {
+	Hello.Handle(c.conn, func(hello HelloRequest) (HelloReply, error) {
+		defer greeted()
+		return a.authenticate(c, hello)
+	})
 	c.conn.Serve()
+	greeted()
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	c.gone = true
@@ -64,32 +75,28 @@ func (a *Agent) serve(c *client) {
 	}
 }
 
-func (a *Agent) authenticate(c *client, hello HelloRequest) (HelloReply, []*os.File, error) {
+func (a *Agent) authenticate(c *client, hello HelloRequest) (HelloReply, error) {
 	rank := hello.Rank
 	if subtle.ConstantTimeCompare([]byte(hello.Secret), []byte(a.secret)) == 0 || !slices.Contains(a.config.Ranks, rank) {
-		return HelloReply{}, nil, errors.New("this process is not a rank of the job")
+		return HelloReply{}, errors.New("this process is not a rank of the job")
 	}
 	if hello.Version != ProtocolVersion {
-		return HelloReply{}, nil, fmt.Errorf("the program and its launcher are different versions of xmpi (protocols %d and %d): rebuild the older", hello.Version, ProtocolVersion)
+		return HelloReply{}, fmt.Errorf("the program and its launcher are different versions of xmpi (protocols %d and %d): rebuild the older", hello.Version, ProtocolVersion)
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if first := a.clients[rank]; first != nil {
 		if proc.Descends(c.pid, first.pid) {
-			return HelloReply{Child: true}, nil, nil
+			return HelloReply{Child: true}, nil
 		}
-		return HelloReply{}, nil, fmt.Errorf("process %d has already been rank %d: a job runs one MPI program for each rank", first.pid, rank)
+		return HelloReply{}, fmt.Errorf("process %d has already been rank %d: a job runs one MPI program for each rank", first.pid, rank)
 	}
 	a.clients[rank] = c
 	if len(a.clients) == len(a.config.Ranks) {
 		close(a.complete)
 	}
 	a.serveRank(c.conn, rank)
-	reply := HelloReply{Encrypt: a.config.Encrypt}
-	if socket := a.config.PMI[rank]; socket != nil {
-		return reply, []*os.File{socket}, nil
-	}
-	return reply, nil, nil
+	return HelloReply{Encrypt: a.config.Encrypt}, nil
 }
 
 // serveRank opens the rest of the protocol to a rank.
@@ -100,16 +107,14 @@ func (a *Agent) serveRank(conn *rpc.Conn, rank int) {
 		SelectRails.Handle(conn, a.selectRails)
 		EndProbing.Handle(conn, a.endProbing)
 	}
+	if a.config.PMI != nil {
+		PMI.Handle(conn, a.config.PMI(rank))
+	}
 	a.recipient.serve(conn)
 	var opened atomic.Bool
-	received := make(chan struct{}, 1)
 	OpenLinks.HandleFiles(conn, func(d Device) (Links, []*os.File, error) {
-		a.beginTransfer(received)
+		<-a.network.configured
 		return a.open(rank, !opened.Swap(true), d)
-	})
-	LinksReceived.Handle(conn, func(rpc.None) (rpc.None, error) {
-		received <- struct{}{}
-		return rpc.None{}, nil
 	})
 	Notify.Handle(conn, func(lines []string) (rpc.None, error) {
 		for _, line := range lines {

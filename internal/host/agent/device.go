@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
-	"github.com/xmpi-go/xmpi/internal/link/shm"
 )
 
 // Device names a further set of links that several ranks open together.
@@ -15,27 +14,22 @@ type Device struct {
 	LocalRanks int
 }
 
-// deviceSegment is a device's shared memory, until all its ranks have fetched it.
-type deviceSegment struct {
-	*shm.Segment
-	unfetched int
-}
-
 // openDevice gives a device the kinds of link that the job has.
 func (a *Agent) openDevice(device Device) (Links, []*os.File, error) {
 	n := &a.network
 	if device.LocalRanks > len(a.config.Ranks) {
 		return Links{}, nil, fmt.Errorf("a device of %d ranks on a host with %d", device.LocalRanks, len(a.config.Ranks))
 	}
-	var set linkSet
+	sets := make([]linkSet, 1)
 	shared, err := n.shareDevice(device)
 	if err == nil && n.ready != nil {
-		set, err = a.openSockets()
+		sets, err = a.openSockets(1)
 	}
 	if err != nil {
 		rpc.CloseAll(shared)
 		return Links{}, nil, err
 	}
+	set := sets[0]
 	for i := range set.rails {
 		set.rails[i].Echo = nil
 	}
@@ -43,25 +37,23 @@ func (a *Agent) openDevice(device Device) (Links, []*os.File, error) {
 }
 
 func (n *network) shareDevice(device Device) ([]*os.File, error) {
-	if n.segment == nil || device.LocalRanks < 2 {
+	if n.memory == nil || device.LocalRanks < 2 {
 		return nil, nil
 	}
-	s := n.devices[device.ID]
-	if s == nil {
-		segment, err := shm.NewSegment(device.LocalRanks)
+	memory := n.devices[device.ID]
+	if memory == nil {
+		var err error
+		memory, err = newSharedMemory(device.LocalRanks)
 		if err != nil {
 			return nil, err
 		}
 		if n.devices == nil {
-			n.devices = map[uint64]*deviceSegment{}
+			n.devices = map[uint64]*sharedMemory{}
 		}
-		s = &deviceSegment{segment, device.LocalRanks}
-		n.devices[device.ID] = s
+		n.devices[device.ID] = memory
 	}
-	s.unfetched--
-	if s.unfetched == 0 {
+	if memory.unfetched == 1 {
 		delete(n.devices, device.ID)
-		defer s.Close()
 	}
-	return rpc.Copies(s.Files()...)
+	return memory.fetch()
 }

@@ -3,12 +3,10 @@ package agent
 import (
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/xmpi-go/xmpi/internal/host/cpu"
 	"github.com/xmpi-go/xmpi/internal/host/privsep"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
-	"github.com/xmpi-go/xmpi/internal/link/shm"
 )
 
 // linkSet is a rank's sockets on every rail.
@@ -19,14 +17,11 @@ type linkSet struct {
 
 // prepare makes every rank's main links. Going in order gives scarce queues to the lowest ranks,
 // which lead their host in collectives.
-func (a *Agent) prepare() (err error) {
+func (a *Agent) prepare() error {
 	n := &a.network
 	n.oversubscribed = a.config.Oversubscribed || a.oversubscribed()
-	if len(a.config.Ranks) > 1 && a.config.Link != LinkUDP {
-		n.segment, err = shm.NewSegment(len(a.config.Ranks))
-		if err != nil {
-			return err
-		}
+	if n.memoryErr != nil {
+		return n.memoryErr
 	}
 	n.broker = privsep.Local()
 	if a.wantsXDP() {
@@ -36,12 +31,15 @@ func (a *Agent) prepare() (err error) {
 		return nil
 	}
 
+	sets, err := a.openSockets(len(a.config.Ranks))
+	if err != nil {
+		return err
+	}
 	n.ready = map[int]linkSet{}
+	for i, rank := range a.config.Ranks {
+		n.ready[rank] = sets[i]
+	}
 	for _, rank := range a.config.Ranks {
-		n.ready[rank], err = a.openSockets()
-		if err != nil {
-			return err
-		}
 		for _, rail := range n.ready[rank].rails {
 			if rail.XDPError == "" {
 				continue
@@ -58,46 +56,36 @@ func (a *Agent) prepare() (err error) {
 // wantsXDP is about the xdp link, with its ring. It also decides on TCP streams: --link udp allows neither, and one host needs neither.
 func (a *Agent) wantsXDP() bool { return a.network.prober != nil && a.config.Link != LinkUDP }
 
-func (a *Agent) openSockets() (set linkSet, err error) {
+// openSockets returns a set for each of so many ranks.
+func (a *Agent) openSockets(ranks int) ([]linkSet, error) {
+	sets := make([]linkSet, ranks)
 	for number, path := range a.network.paths {
 		if path.Err != nil {
 			continue
 		}
 		request := privsep.Request{
-			Interface: path.Interface, Address: path.Address.Addr(), Ports: a.ports,
+			Interface: path.Interface, Address: path.Address.Addr(), Ports: a.ports, Ranks: ranks,
 			XDP: a.wantsXDP(), Required: a.config.Link == LinkXDP, Mode: a.config.XDPMode,
 		}
 		if path.Echo != nil && !a.config.Encrypt { // The programs answer nothing of an encrypted job's.
 			request.TestKey = path.Echo.Key
 		}
-		sockets, files, err := a.network.broker.OpenSockets(request)
+		all, files, err := a.network.broker.OpenSockets(request)
 		if err != nil {
-			rpc.CloseAll(set.files)
-			return linkSet{}, err
+			for _, set := range sets {
+				rpc.CloseAll(set.files)
+			}
+			return nil, err
 		}
-		set.rails = append(set.rails, Rail{
-			Number: number, Interface: path.Interface, MTU: path.PathMTU, LineRate: path.LineRate, SegmentsUDP: path.SegmentsUDP,
-			Files: len(files), Echo: path.Echo, Sockets: sockets,
-		})
-		set.files = append(set.files, files...)
+		for i, sockets := range all {
+			sets[i].rails = append(sets[i].rails, Rail{
+				Number: number, Interface: path.Interface, MTU: path.PathMTU, LineRate: path.LineRate, SegmentsUDP: path.SegmentsUDP,
+				Echo: path.Echo, Sockets: sockets,
+			})
+			sets[i].files, files = append(sets[i].files, files[:sockets.Files]...), files[sockets.Files:]
+		}
 	}
-	return set, nil
-}
-
-// beginTransfer waits until links can be handed out. A transfer lasts until they are received, but a
-// rank that is stopped or dead holds up the others for a second only.
-func (a *Agent) beginTransfer(received <-chan struct{}) {
-	<-a.network.configured
-	a.transfers <- struct{}{}
-	go func() {
-		select {
-		case <-received:
-			<-a.transfers
-		case <-time.After(time.Second):
-			<-a.transfers
-			<-received
-		}
-	}()
+	return sets, nil
 }
 
 func (a *Agent) open(rank int, main bool, device Device) (Links, []*os.File, error) {
@@ -111,8 +99,8 @@ func (a *Agent) open(rank int, main bool, device Device) (Links, []*os.File, err
 	delete(n.ready, rank)
 	var shared []*os.File
 	var err error
-	if n.segment != nil {
-		shared, err = rpc.Copies(n.segment.Files()...)
+	if n.memory != nil {
+		shared, err = n.memory.fetch()
 	}
 	return Links{Rails: set.rails, TCPStreams: a.wantsXDP(), Oversubscribed: n.oversubscribed}, append(set.files, shared...), err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/xmpi-go/xmpi/internal/host/netprobe"
 	"github.com/xmpi-go/xmpi/internal/host/privsep"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
-	"github.com/xmpi-go/xmpi/internal/link/shm"
 )
 
 // loopback is the one rail of a job on one host.
@@ -41,8 +40,9 @@ type network struct {
 	infos          []netprobe.HostInfo
 	paths          []netprobe.Path // by rail
 	broker         privsep.Broker
-	segment        *shm.Segment
-	devices        map[uint64]*deviceSegment
+	memory         *sharedMemory // of the main links, if they have any
+	memoryErr      error         // why not; it matters only to a program that calls Init
+	devices        map[uint64]*sharedMemory
 	ready          map[int]linkSet // the main links of each rank that has not fetched them
 	oversubscribed bool
 }
@@ -164,10 +164,10 @@ func (n *network) close() {
 	if n.broker != nil {
 		n.broker.Close()
 	}
-	if n.segment != nil {
-		n.segment.Close()
+	if n.memory != nil {
+		n.memory.close()
 	}
-	for _, s := range n.devices {
-		s.Close()
+	for _, memory := range n.devices {
+		memory.close()
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 // ProtocolVersion changes whenever ranks and agents of different builds could misunderstand each
 // other, here or through PMI.
-const ProtocolVersion = 4
+const ProtocolVersion = 5
 
 // The variables by which a rank finds its agent.
 const (
@@ -23,8 +23,10 @@ const (
 
 // What a rank asks of its agent. To add a request, declare it here and handle it in Agent.serveRank.
 const (
-	// Hello comes first, and is the same in every version. Its one file, if any, is the PMI socket.
+	// Hello comes first, and is the same in every version.
 	Hello = rpc.Method[HelloRequest, HelloReply]("hello")
+	// PMI carries a line of that protocol and its response, under xmpi-run.
+	PMI = rpc.Method[string, string]("pmi")
 
 	// A host's leader makes these three calls in turn, and exchanges the results through PMI.
 	// In a job on one host it need call only SelectRails.
@@ -37,8 +39,6 @@ const (
 	// OpenLinks waits for SelectRails. A rank's first call gets its main links, and each later one a
 	// further set, for the Device that it names.
 	OpenLinks = rpc.Method[Device, Links]("open-links")
-	// LinksReceived follows each OpenLinks, so that the agent may answer the next.
-	LinksReceived = rpc.Method[rpc.None, rpc.None]("links-received")
 	// Notify gives lines for the user. The host says each once.
 	Notify = rpc.Method[[]string, rpc.None]("notify")
 
@@ -75,7 +75,7 @@ type ProbeRequest struct {
 }
 
 // Links describes the files that come with it: those of each rail in turn, and then those of the
-// host's shared memory, if any.
+// host's shared memory, if any, which are parked.
 type Links struct {
 	Rails          []Rail
 	TCPStreams     bool // long transfers may go by TCP
@@ -89,7 +89,6 @@ type Rail struct {
 	MTU         int
 	LineRate    int
 	SegmentsUDP bool
-	Files       int
 	Echo        *selftest.Target // nil after Init, and on one machine
 	privsep.Sockets
 }

@@ -28,14 +28,16 @@ const (
 	filterGrace = 250 * time.Millisecond
 )
 
-// daemon belongs to the goroutine that runs its loop, but for launcher, watchdog, pmi, agent and
-// finalized.
+// daemon belongs to the goroutine that runs its loop, but for launcher, watchdog, pmi, pmiSockets,
+// agent and finalized.
 type daemon struct {
 	launcher *rpc.Stream
 	spec     JobSpec
 	watchdog watchdog
 	pmi      *pmi.Server
-	agent    *agent.Agent
+	// pmiSockets holds this end of each rank's, until it is taken over.
+	pmiSockets sync.Map
+	agent      *agent.Agent
 	// finalized carries each local rank's FinalizedReply to its caller.
 	finalized map[int]chan []int
 

@@ -19,7 +19,12 @@ import (
 )
 
 // spawn starts the local-th of this host's ranks.
-func (d *daemon) spawn(rank int, pmiSocket *os.File, local, locals int) (err error) {
+func (d *daemon) spawn(rank, local, locals int) error {
+	pmiSocket, err := d.servePMI(rank)
+	if err != nil {
+		return err
+	}
+	defer pmiSocket.Close()
 	program := d.spec.Programs[d.programOf(rank)]
 	cmd := &exec.Cmd{
 		Args: program.Args, Dir: string(program.Dir), ExtraFiles: []*os.File{pmiSocket},

@@ -1,8 +1,10 @@
 package daemon
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 
@@ -13,6 +15,9 @@ import (
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 )
 
+// filesPerRank are its two pipes and a socket: first that of PMI, and from Hello on the agent's in its place.
+const filesPerRank = 3
+
 // start runs the agent and the ranks. A rank that cannot start is the launcher's to report.
 func (d *daemon) start() error {
 	cores, err := cpu.Allowed(0)
@@ -22,7 +27,7 @@ func (d *daemon) start() error {
 	config := agent.Config{
 		Setup: agent.Setup{Options: d.spec.Options, Self: fmt.Sprintf("/proc/%d/exe", os.Getpid())},
 		Name:  d.spec.Name, UID: os.Getuid(), Oversubscribed: d.spec.Sharing > cpu.Usable(len(cores)),
-		PMI: map[int]*os.File{}, Probing: d.spec.Probing, Observer: relay{d.launcher, d.disconnected},
+		PMI: d.takeOverPMI, Probing: d.spec.Probing, Observer: relay{d.launcher, d.disconnected},
 		Finalized: d.queryFinalized,
 	}
 	d.finalized = map[int]chan []int{}
@@ -30,23 +35,15 @@ func (d *daemon) start() error {
 		config.UID = d.spec.User.UID
 	}
 	d.pmi = pmi.NewServer(d.spec.Hosts, d.spec.Host, pmiRelay{relay{d.launcher, d.disconnected}, d})
-	var sockets []*os.File
 	for rank, host := range d.spec.Hosts {
-		if host != d.spec.Host {
-			continue
+		if host == d.spec.Host {
+			d.finalized[rank], config.Ranks = make(chan []int, 1), append(config.Ranks, rank)
 		}
-		config.PMI[rank], err = d.servePMI(rank)
-		if err != nil {
-			return err
-		}
-		d.finalized[rank] = make(chan []int, 1)
-		config.Ranks, sockets = append(config.Ranks, rank), append(sockets, config.PMI[rank])
 	}
-	inherited, err := rpc.Copies(sockets...) // The agent owns the originals.
-	if err != nil {
-		return err
+	refusal := d.checkFiles(len(config.Ranks))
+	if refusal != nil {
+		d.spec.Recording = agent.Recording{} // nothing will be, and the journals may not fit
 	}
-	defer rpc.CloseAll(inherited)
 	if err := d.openJournals(&config); err != nil {
 		return err
 	}
@@ -70,8 +67,8 @@ func (d *daemon) start() error {
 				share = share[:1]
 			}
 		}
-		if err = cpu.Bind(share); err == nil {
-			err = d.spawn(rank, inherited[i], i, len(config.Ranks))
+		if err = cmp.Or(refusal, cpu.Bind(share)); err == nil {
+			err = d.spawn(rank, i, len(config.Ranks))
 		}
 		if err != nil {
 			d.launcher.Send(Failed{rank, agent.Failure{Status: statusOf(err), Reason: err.Error(), AtStart: true}})
@@ -82,6 +79,14 @@ func (d *daemon) start() error {
 		}
 	}
 	return cpu.Bind(cores)
+}
+
+func (d *daemon) checkFiles(ranks int) error {
+	each := filesPerRank
+	if d.spec.Recording != (agent.Recording{}) {
+		each++ // its journal
+	}
+	return proc.NeedFiles(ranks*each+min(ranks, agent.MaxGreeting), fmt.Sprint(ranks, " ranks"))
 }
 
 func statusOf(err error) int {
@@ -99,8 +104,9 @@ func (d *daemon) servePMI(rank int) (*os.File, error) {
 	}
 	socket, err := rpc.Socket(ours)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, theirs.Close())
 	}
+	d.pmiSockets.Store(rank, socket)
 	go func() {
 		defer socket.Close()
 		if err := d.pmi.Serve(socket, rank, d.programOf(rank)); err != nil {
@@ -108,6 +114,14 @@ func (d *daemon) servePMI(rank int) (*os.File, error) {
 		}
 	}()
 	return theirs, nil
+}
+
+// takeOverPMI is for a rank that has xmpi's library, which speaks PMI through the agent.
+func (d *daemon) takeOverPMI(rank int) func(string) (string, error) {
+	if socket, ok := d.pmiSockets.LoadAndDelete(rank); ok {
+		socket.(io.Closer).Close()
+	}
+	return func(request string) (string, error) { return d.pmi.Call(request, rank, d.programOf(rank)) }
 }
 
 func (d *daemon) programOf(rank int) int {

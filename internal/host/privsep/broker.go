@@ -6,20 +6,24 @@ package privsep
 import (
 	"errors"
 	"fmt"
+	"math"
 	"net/netip"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/xmpi-go/xmpi/bpf"
 	"github.com/xmpi-go/xmpi/internal/host/ports"
+	"github.com/xmpi-go/xmpi/internal/host/proc"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 	"github.com/xmpi-go/xmpi/internal/link/udp"
 	"github.com/xmpi-go/xmpi/internal/link/xdp"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
-// Request asks for one rank's sockets on one interface.
+// Request asks for some ranks' sockets on one interface.
 type Request struct {
+	Ranks     int
 	Interface string
 	Address   netip.Addr
 	Ports     ports.Range
@@ -29,16 +33,18 @@ type Request struct {
 	TestKey   proto.JobKey
 }
 
-// Sockets describes the files that come with it: the UDP socket, and then those of the xdp link.
+// Sockets describes one rank's files: the UDP socket, and then those of the xdp link.
 type Sockets struct {
-	XDP *xdp.Grant
+	Files int
+	XDP   *xdp.Grant
 	// XDPError says why there is no xdp link although it was asked for.
 	XDPError string
 }
 
 // Broker makes sockets. What it attached stays until it is closed.
 type Broker interface {
-	OpenSockets(Request) (Sockets, []*os.File, error)
+	// OpenSockets returns those of each rank in turn. The first ranks get the free queues.
+	OpenSockets(Request) ([]Sockets, []*os.File, error)
 	// AddSegment sets the segment's Slot, and returns its file.
 	AddSegment(Segment) (Segment, []*os.File, error)
 	RemoveSegment(Segment) (rpc.None, error)
@@ -62,25 +68,60 @@ type attachment struct {
 // Local returns a Broker that works within this process.
 func Local() Broker { return &localBroker{} }
 
-func (l *localBroker) OpenSockets(request Request) (Sockets, []*os.File, error) {
+func (l *localBroker) OpenSockets(request Request) (all []Sockets, files []*os.File, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.reclaim()
-	udpSocket, err := listen(request)
+	var host *xdp.Host
+	var xdpErr error
+	if request.XDP {
+		host, xdpErr = l.attach(request)
+	}
+	request.XDP = host != nil
+	more := 0
+	if request.XDP {
+		more = host.FilesFor(request.Ranks)
+	}
+	if err := request.checkFiles(more); err != nil {
+		return nil, nil, err
+	}
+	shares, err := listenForAll(request, xdpErr)
 	if err != nil {
-		return Sockets{}, nil, err
+		return nil, nil, err
 	}
-	if !request.XDP {
-		return Sockets{}, []*os.File{udpSocket}, nil
+	if request.XDP {
+		host.Grant(slices.DeleteFunc(slices.Clone(shares), func(s *xdp.Share) bool { return s.Err != nil })...)
 	}
-	grant, files, xdpErr := l.openXDP(request, udpSocket)
-	if xdpErr != nil {
-		return Sockets{XDPError: explain(xdpErr)}, []*os.File{udpSocket}, nil
+	for _, s := range shares {
+		sockets, own := Sockets{XDP: s.Grant}, []*os.File{s.Bulk}
+		if errors.Is(s.Err, xdp.ErrNoQueue) {
+			s.Err = fmt.Errorf("ranks beyond the %d queues of %s get none; ethtool -L adds queues", host.Queues(), request.Interface)
+		}
+		if s.Err != nil {
+			sockets.XDPError = explain(s.Err)
+			s.Fast.Close()
+		} else if request.XDP {
+			own = append(append(own, s.Fast), s.Files...)
+		}
+		sockets.Files = len(own)
+		all, files = append(all, sockets), append(files, own...)
 	}
-	return Sockets{XDP: grant}, append([]*os.File{udpSocket}, files...), nil
+	return all, files, nil
+}
+
+// checkFiles makes sure that this process can have the ranks' UDP sockets and rings, and so many more files.
+func (r Request) checkFiles(more int) error {
+	if r.Ranks < 1 || r.Ranks > math.MaxUint16 {
+		return fmt.Errorf("no host has ports for %d ranks", r.Ranks)
+	}
+	each := 1
+	if r.XDP {
+		each += 2 // the fast port and the ring
+	}
+	return proc.NeedFiles(r.Ranks*each+more, fmt.Sprintf("the links of %d ranks on %s", r.Ranks, r.Interface))
 }
 
 func (l *localBroker) reclaim() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	for _, a := range l.attached {
 		if a.err == nil {
 			a.host.Reclaim()
@@ -88,32 +129,29 @@ func (l *localBroker) reclaim() {
 	}
 }
 
+// listenForAll gives a rank that gets no fast port the reason, which may be xdpErr.
+func listenForAll(request Request, xdpErr error) (shares []*xdp.Share, err error) {
+	for range request.Ranks {
+		s := &xdp.Share{Err: xdpErr}
+		s.Bulk, err = listen(request)
+		if err != nil {
+			for _, s := range shares {
+				rpc.CloseAll([]*os.File{s.Bulk, s.Fast})
+			}
+			return nil, err
+		}
+		if request.XDP {
+			s.Fast, s.Err = listen(request)
+		}
+		shares = append(shares, s)
+	}
+	return shares, nil
+}
+
 func listen(request Request) (*os.File, error) {
 	return ports.Bind(request.Ports, func(port uint16) (*os.File, error) {
 		return udp.Listen(netip.AddrPortFrom(request.Address, port))
 	})
-}
-
-// openXDP returns the socket of the xdp link's port, and then the grant's files.
-func (l *localBroker) openXDP(request Request, udpSocket *os.File) (*xdp.Grant, []*os.File, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	host, err := l.attach(request)
-	if err != nil {
-		return nil, nil, err
-	}
-	xdpSocket, err := listen(request)
-	if err != nil {
-		return nil, nil, err
-	}
-	grant, files, err := host.Grant(xdpSocket, udpSocket)
-	if errors.Is(err, xdp.ErrNoQueue) {
-		err = fmt.Errorf("ranks beyond the %d queues of %s get none; ethtool -L adds queues", host.Queues(), request.Interface)
-	}
-	if err != nil {
-		return nil, nil, errors.Join(err, xdpSocket.Close())
-	}
-	return grant, append([]*os.File{xdpSocket}, files...), nil
 }
 
 func (l *localBroker) attach(request Request) (*xdp.Host, error) {

@@ -114,7 +114,10 @@ func startHelper(command []string) (*helperBroker, error) {
 	return nil, errors.New(cmp.Or(stderr.String(), command[0]+" did not answer"))
 }
 
-func (h *helperBroker) OpenSockets(request Request) (Sockets, []*os.File, error) {
+func (h *helperBroker) OpenSockets(request Request) ([]Sockets, []*os.File, error) {
+	if err := request.checkFiles(0); err != nil {
+		return nil, nil, err
+	}
 	return callOpenSockets.CallFiles(h.conn, request)
 }
 

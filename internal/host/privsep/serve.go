@@ -18,7 +18,7 @@ const Role = "--as-privsep"
 
 const (
 	callHello       = rpc.Method[rpc.None, string]("hello") // returns the version
-	callOpenSockets = rpc.Method[Request, Sockets]("open-sockets")
+	callOpenSockets = rpc.Method[Request, []Sockets]("open-sockets")
 )
 
 // Serve is the Broker of whoever holds the socket on its standard input, until they close it.

@@ -9,6 +9,8 @@ import (
 	"net"
 	"os"
 	"sync"
+
+	"golang.org/x/sys/unix"
 )
 
 // ErrClosed reports that the other end has gone.
@@ -49,6 +51,9 @@ func (c *Conn) Serve() {
 		go c.answer(m)
 	}
 }
+
+// Peer returns the Credentials of the other end.
+func (c *Conn) Peer() (*unix.Ucred, error) { return Credentials(c.socket) }
 
 // Close ends the connection.
 func (c *Conn) Close() error { return c.socket.Close() }

@@ -15,6 +15,7 @@ const (
 	maxMessage = 16 << 20
 	// filesPerBatch is SCM_MAX_FD, the most that the kernel passes at once.
 	filesPerBatch = 253
+	raiseLimit    = "raise the limit on open files (ulimit -n)"
 )
 
 // message is a call, or the result of the call with the same ID. One byte for each batch of files
@@ -35,15 +36,20 @@ func send(socket *net.UnixConn, m message) error {
 		return err
 	}
 	for batch := range slices.Chunk(m.files, filesPerBatch) {
-		descriptors := make([]int, len(batch))
-		for i, file := range batch {
-			descriptors[i] = int(file.Fd())
-		}
-		if _, _, err := socket.WriteMsgUnix([]byte{0}, unix.UnixRights(descriptors...), nil); err != nil {
+		if _, _, err := socket.WriteMsgUnix([]byte{0}, rights(batch), nil); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// rights returns the control message that carries files.
+func rights(files []*os.File) []byte {
+	descriptors := make([]int, len(files))
+	for i, file := range files {
+		descriptors[i] = int(file.Fd())
+	}
+	return unix.UnixRights(descriptors...)
 }
 
 func receive(socket *net.UnixConn) (m message, err error) {
@@ -59,7 +65,7 @@ func receive(socket *net.UnixConn) (m message, err error) {
 		m.files = append(m.files, batch...)
 	}
 	if len(m.files) != m.Files {
-		m.Error = fmt.Sprintf("only %d of %d descriptors arrived: raise the limit on open files (ulimit -n)", len(m.files), m.Files)
+		m.Error = fmt.Sprintf("only %d of %d descriptors arrived: %s", len(m.files), m.Files, raiseLimit)
 	}
 	return m, nil
 }
@@ -70,7 +76,11 @@ func receiveFiles(socket *net.UnixConn) (files []*os.File, err error) {
 	if err != nil || n == 0 {
 		return nil, errors.Join(ErrClosed, err)
 	}
-	parts, err := unix.ParseSocketControlMessage(control[:controlSize])
+	return parseRights(control[:controlSize])
+}
+
+func parseRights(control []byte) (files []*os.File, err error) {
+	parts, err := unix.ParseSocketControlMessage(control)
 	if err != nil || len(parts) == 0 {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"encoding/binary"
 	"errors"
 	"io"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -96,4 +98,32 @@ func FuzzReceive(f *testing.F) {
 			require.NotEmpty(t, m.Error, "files that did not come")
 		}
 	})
+}
+
+func TestParkedFilesComeBackInOrderAnyNumberOfTimes(t *testing.T) {
+	files := make([]*os.File, filesPerBatch+2)
+	for i := range files {
+		fd, err := unix.Eventfd(uint(i+1), unix.EFD_CLOEXEC)
+		require.NoError(t, err)
+		files[i] = os.NewFile(uintptr(fd), "counter")
+	}
+	parked, err := Park(files)
+	require.NoError(t, err)
+	defer CloseAll(parked)
+	CloseAll(files)
+	require.Len(t, parked, 2)
+	for range 3 {
+		sockets, err := Copies(parked...)
+		require.NoError(t, err)
+		got, err := Unpark(sockets)
+		require.NoError(t, err)
+		require.Len(t, got, len(files))
+		for i, file := range got {
+			var count uint64
+			require.NoError(t, binary.Read(file, binary.NativeEndian, &count))
+			require.EqualValues(t, i+1, count)
+			require.NoError(t, binary.Write(file, binary.NativeEndian, count))
+		}
+		CloseAll(got)
+	}
 }

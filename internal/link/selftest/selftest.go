@@ -110,9 +110,9 @@ func (e *Echo) run(on link.Link, send func(*proto.Batch), batch *proto.Batch, wa
 		return e.ControlsLink.Poll(now, &t) || found
 	}
 	await := func(deadline time.Time, done func() bool) {
-		for time.Now().Before(deadline) && !done() {
-			if !poll() {
-				time.Sleep(pollInterval)
+		for began := time.Now(); time.Now().Before(deadline) && !done(); {
+			if !poll() { // ever less often, or the ranks of a wide host would keep the Target from a core
+				time.Sleep(pollInterval + time.Since(began)/4)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"os"
 	"slices"
+	"sync"
 
 	"golang.org/x/sys/unix"
 
@@ -45,34 +46,67 @@ func closeAll(files []*os.File) (err error) {
 	return err
 }
 
-// Grant gives the rank with these two UDP sockets a ring, and AF_XDP sockets unless the job has one on
-// every queue. The UDP sockets stay the caller's, and the files become the caller's.
-func (h *Host) Grant(fast, bulk *os.File) (g *Grant, files []*os.File, err error) {
+// Share is what one rank asks of Host.Grant, and gets.
+type Share struct {
+	// Fast and Bulk are its UDP sockets, which stay the caller's.
+	Fast, Bulk *os.File
+
+	Grant *Grant
+	Files []*os.File // become the caller's
+	Err   error
+}
+
+// FilesFor returns how many Grant opens for so many ranks, besides their rings: the AF_XDP sockets with their
+// memory, and its hold on each ring and its two ports.
+func (h *Host) FilesFor(ranks int) int {
+	return 2*len(h.socketConfigs())*min(ranks, h.Queues()) + 3*ranks
+}
+
+// ringsAtOnce bounds the threads that wait in the kernel for a grace period.
+const ringsAtOnce = 128
+
+// Grant gives each rank a ring, and AF_XDP sockets until the job has one on every queue.
+func (h *Host) Grant(shares ...*Share) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	defer func() {
-		if err != nil {
-			g, files, err = nil, nil, errors.Join(fmt.Errorf("%s: %w", h.device.Name, err), closeAll(files))
+	for some := range slices.Chunk(shares, ringsAtOnce) {
+		rings, queue := make([]*ring, len(some)), h.queuesInUse()
+		var adding sync.WaitGroup
+		for i, s := range some {
+			s.Err = h.describe(s, queue)
+			if s.Err != nil {
+				continue
+			}
+			queue += min(len(s.Grant.Sockets), 1)
+			adding.Go(func() { rings[i], s.Err = h.addRing(s) })
 		}
-	}()
-	port, err := udp.Port(fast)
-	if err != nil {
-		return nil, nil, err
+		adding.Wait()
+		h.rings = append(h.rings, slices.DeleteFunc(rings, func(r *ring) bool { return r == nil })...)
 	}
-	g = &Grant{
-		Interface: h.device.Name, Index: h.device.Index, Mode: h.Mode(), Queues: h.Queues(), FirstQueue: h.queuesInUse(),
+	for _, s := range shares {
+		if s.Err != nil {
+			s.Grant, s.Files, s.Err = nil, nil, errors.Join(fmt.Errorf("%s: %w", h.device.Name, s.Err), closeAll(s.Files))
+		}
+	}
+}
+
+// describe gives a share its Grant and its AF_XDP sockets.
+func (h *Host) describe(s *Share, firstQueue int) error {
+	port, err := udp.Port(s.Fast)
+	if err != nil {
+		return err
+	}
+	g := &Grant{
+		Interface: h.device.Name, Index: h.device.Index, Mode: h.Mode(), Queues: h.Queues(), FirstQueue: firstQueue,
 		Required: h.required, TestWindow: h.testWindow, Notices: h.notices,
 	}
 	g.Steerable = g.Mode != "" && g.Queues > 1 && !h.device.HashesAddressesOnly(port.Addr().Is6())
-	files, err = h.addSockets(g, port)
-	if err != nil && h.required {
-		return nil, nil, err
+	s.Grant = g
+	s.Files, err = h.addSockets(g, port)
+	if h.required {
+		return err
 	}
-	ring, err := h.addRing(len(g.Sockets) > 0, fast, bulk)
-	if err != nil {
-		return nil, files, err
-	}
-	return g, append([]*os.File{ring}, files...), nil
+	return nil
 }
 
 // addSockets succeeds if it adds any.
@@ -162,8 +196,9 @@ func (h *Host) Reclaim() {
 	})
 }
 
-func (h *Host) addRing(hasQueue bool, sockets ...*os.File) (file *os.File, err error) {
-	r := &ring{hasQueue: hasQueue}
+// addRing puts the ring's file first among a share's. Several calls may run at once, in any namespace.
+func (h *Host) addRing(s *Share) (*ring, error) {
+	r, sockets := &ring{hasQueue: len(s.Grant.Sockets) > 0}, []*os.File{s.Fast, s.Bulk}
 	for _, socket := range sockets {
 		port, err := udp.Port(socket)
 		if err != nil {
@@ -171,17 +206,17 @@ func (h *Host) addRing(hasQueue bool, sockets ...*os.File) (file *os.File, err e
 		}
 		r.ports = append(r.ports, port)
 	}
-	file, err = h.ingress.AddRing(r.ports...)
+	file, err := h.ingress.AddRing(r.ports...)
 	if err != nil {
 		return nil, err
 	}
+	s.Files = slices.Insert(s.Files, 0, file)
 	for _, original := range append(sockets, file) {
 		fd, err := unix.FcntlInt(original.Fd(), unix.F_DUPFD_CLOEXEC, 0)
 		if err != nil {
-			return nil, errors.Join(err, h.ingress.RemoveRing(r.ports...), closeAll(r.files), file.Close())
+			return nil, errors.Join(err, h.ingress.RemoveRing(r.ports...), closeAll(r.files))
 		}
 		r.files = append(r.files, os.NewFile(uintptr(fd), original.Name()))
 	}
-	h.rings = append(h.rings, r)
-	return file, nil
+	return r, nil
 }

@@ -90,10 +90,12 @@ func (j *Job) open(host, rank int) error {
 	if err != nil {
 		return err
 	}
-	granted, files, err := j.Hosts[host].Grant(fastSocket, bulkSocket)
-	if err != nil {
-		return err
+	share := &xdp.Share{Fast: fastSocket, Bulk: bulkSocket}
+	j.Hosts[host].Grant(share)
+	if share.Err != nil {
+		return share.Err
 	}
+	granted, files := share.Grant, share.Files
 	var grant xdp.Grant
 	encoded, err := json.Marshal(granted)
 	if err != nil {
