@@ -1,8 +1,6 @@
 package bootstrap
 
 import (
-	"fmt"
-
 	"github.com/xmpi-go/xmpi/internal/bootstrap/addrtable"
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
@@ -31,11 +29,11 @@ func (j *Job) exchangeAddresses(own addrtable.Record) (addrtable.Table, error) {
 }
 
 func (j *Job) writeTable(table *addrtable.Writer) error {
-	for host := range j.Hosts.Count() {
-		var records map[int]addrtable.Record
-		if err := j.pmi.Get(numbered("addresses", host), &records); err != nil {
-			return fmt.Errorf("reading host %d's addresses: %w", host, err)
-		}
+	hosts, err := gather[map[int]addrtable.Record](j, "addresses", j.Hosts.Count())
+	if err != nil {
+		return err
+	}
+	for _, records := range hosts {
 		for rank, record := range records {
 			if err := table.Add(rank, record); err != nil {
 				return err

@@ -4,10 +4,10 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
+	"github.com/xmpi-go/xmpi/internal/bootstrap/pmi"
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/netprobe"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
@@ -147,11 +147,5 @@ func publish[In, Out any](j *Job, name string, method rpc.Method[In, Out], in In
 
 // gather returns what every host published under a name.
 func gather[T any](j *Job, name string, hosts int) ([]T, error) {
-	values := make([]T, hosts)
-	for host := range values {
-		if err := j.pmi.Get(numbered(name, host), &values[host]); err != nil {
-			return nil, fmt.Errorf("reading host %d's addresses: %w", host, err)
-		}
-	}
-	return values, nil
+	return pmi.Gather[T](j.pmi, name+"-", hosts)
 }

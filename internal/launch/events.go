@@ -134,7 +134,7 @@ func (j *job) releaseBarrier() {
 	if j.firstHost(func(h *host) bool { return h.alive > 0 && !h.inBarrier }) != nil {
 		return
 	}
-	j.broadcast(daemon.BarrierOut{Values: j.barrier})
+	j.broadcast(daemon.NewBarrierOut(j.barrier))
 	j.barrier = map[string]string{}
 	for _, h := range j.hosts {
 		h.inBarrier = false

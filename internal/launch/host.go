@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -19,18 +20,23 @@ import (
 	"github.com/xmpi-go/xmpi/internal/lab"
 )
 
-// hangUpTimeout is how long a host's command gets to end by itself once its stream is closed.
-const hangUpTimeout = 2 * time.Second
+const (
+	// hangUpTimeout is how long a host's command gets to end by itself once its stream is closed.
+	hangUpTimeout = 2 * time.Second
+	// filesPerHost are the command's three pipes, and its pidfd.
+	filesPerHost = 4
+)
 
 // host is the launcher's end of one daemon.
 type host struct {
 	name string
 	spec daemon.JobSpec
 
-	cmd    *exec.Cmd
-	start  func(*exec.Cmd) error
-	stderr proc.Tail
-	hangUp context.CancelFunc
+	command func() *exec.Cmd
+	cmd     *exec.Cmd // the last that it made
+	start   func(*exec.Cmd) error
+	stderr  proc.Tail
+	hangUp  context.CancelFunc
 	sendQueue
 
 	// These belong to the job's loop.
@@ -40,6 +46,13 @@ type host struct {
 	alive                      int  // its ranks that a barrier waits for
 	heard                      bool // in this heartbeat interval
 	silence                    time.Duration
+}
+
+// connection is the standard output and input of a host's command.
+type connection struct {
+	from   *bufio.Reader
+	to     io.Writer
+	hangUp func()
 }
 
 // event is a message from a host's daemon, or one of the two below.
@@ -61,8 +74,12 @@ func newHost(name string, ranks int) *host {
 // runHere gives the reaper a process group of its own, to outlive a SIGKILL of the launcher's. A
 // session of its own would also put the ranks in another scheduling group than the user's.
 func (h *host) runHere() {
-	h.cmd = &exec.Cmd{Path: "/proc/self/exe", Args: []string{daemon.ReaperName, daemon.ReaperRole}}
-	h.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
+	h.command = func() *exec.Cmd {
+		return &exec.Cmd{
+			Path: "/proc/self/exe", Args: []string{daemon.ReaperName, daemon.ReaperRole},
+			SysProcAttr: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM},
+		}
+	}
 }
 
 func (h *host) runInLab(where *lab.Host) {
@@ -71,41 +88,60 @@ func (h *host) runInLab(where *lab.Host) {
 }
 
 // run turns the life of the host's daemon into events. Cancelling ctx hangs up, on which the
-// daemon kills all that it started. starting limits how many hosts connect at once.
-func (h *host) run(ctx context.Context, starting chan struct{}, limit time.Duration, events chan<- event) {
-	err := h.serve(ctx, starting, limit, events)
+// daemon kills all that it started.
+func (h *host) run(ctx context.Context, startups *startups, limit time.Duration, events chan<- event) {
+	c, err := h.connect(ctx, startups, limit)
+	if err == nil {
+		err = h.serve(ctx, c, events)
+		c.hangUp()
+		err = h.reap(err, hangUpTimeout)
+	}
 	events <- event{h, disconnected{err}}
 }
 
-func (h *host) serve(ctx context.Context, starting chan struct{}, limit time.Duration, events chan<- event) (err error) {
-	starting <- struct{}{}
-	in, out, err := h.open(ctx)
+// connect tries again while an sshd drops the connection.
+func (h *host) connect(ctx context.Context, startups *startups, limit time.Duration) (*connection, error) {
+	for tries := 1; ; tries++ {
+		end := startups.begin()
+		c, dropped, err := h.try(ctx, limit)
+		end(dropped)
+		if !dropped {
+			return c, err
+		}
+		if tries == maxTries {
+			return nil, fmt.Errorf("%w (%d tries: see MaxStartups in sshd_config)", err, tries)
+		}
+		select {
+		case <-time.After(pauseAfter(tries)):
+		case <-ctx.Done():
+			return nil, err
+		}
+	}
+}
+
+// try returns once the daemon has answered, or the host's command has ended.
+func (h *host) try(ctx context.Context, limit time.Duration) (c *connection, dropped bool, err error) {
+	c, err = h.open(ctx)
 	if err != nil {
-		<-starting
-		return err
+		return nil, false, err
 	}
-	hangUp := func() { in.Close(); out.Close() }
-	defer context.AfterFunc(ctx, hangUp)()
-	started := false
-	defer func() {
-		hangUp()
-		err = h.reap(err, started)
-	}()
-
-	reader := bufio.NewReaderSize(out, 128<<10)
-	timeout := time.AfterFunc(limit, hangUp)
-	err = awaitBanner(reader, in)
-	<-starting
+	timeout := time.AfterFunc(limit, c.hangUp)
+	err = awaitBanner(c.from, c.to)
 	if !timeout.Stop() {
-		return fmt.Errorf("no answer in %v (--start-timeout)", limit)
+		err = fmt.Errorf("no answer in %v (--start-timeout)", limit)
 	}
-	started = err == nil
-	if !started {
-		return err
+	if err == nil {
+		return c, false, nil
 	}
+	c.hangUp()
+	sshEnded := h.spec.Via == daemon.ViaSSH && errors.Is(err, io.EOF)
+	err = h.reap(err, hangUpTimeout/10)
+	return nil, sshEnded && wasDropped(h.cmd.ProcessState.ExitCode(), h.stderr.String()), err
+}
 
+func (h *host) serve(ctx context.Context, c *connection, events chan<- event) (err error) {
 	h.stderr.Reset() // ssh's banner explains no later failure.
-	stream := daemon.NewStream(reader, in)
+	stream := daemon.NewStream(c.from, c.to)
 	var heartbeats <-chan time.Time
 	if h.spec.Via != daemon.ViaPipe {
 		heartbeats = time.Tick(h.spec.Options.PeerTimeout.Interval())
@@ -120,29 +156,38 @@ func (h *host) serve(ctx context.Context, starting chan struct{}, limit time.Dur
 	return err
 }
 
-func (h *host) open(ctx context.Context) (in io.WriteCloser, out io.ReadCloser, err error) {
+// opening has one command at a time hold the further files that starting it takes.
+var opening sync.Mutex
+
+func (h *host) open(ctx context.Context) (*connection, error) {
+	opening.Lock()
+	defer opening.Unlock()
 	if err := ctx.Err(); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
+	h.cmd = h.command()
+	h.stderr.Reset()
 	h.cmd.Stderr, h.cmd.WaitDelay = &h.stderr, 100*time.Millisecond // An ssh control master keeps the pipe.
 	in, inErr := h.cmd.StdinPipe()
 	out, outErr := h.cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return in, out, h.start(h.cmd)
+	if err := h.start(h.cmd); err != nil {
+		return nil, err
+	}
+	closeBoth := func() { in.Close(); out.Close() }
+	stop := context.AfterFunc(ctx, closeBoth)
+	return &connection{bufio.NewReader(out), in, func() { stop(); closeBoth() }}, nil
 }
 
 // reap waits for the host's command, and returns the best explanation of a failure.
-func (h *host) reap(cause error, started bool) error {
-	grace := hangUpTimeout
-	if !started {
-		grace /= 10
-	}
+func (h *host) reap(cause error, grace time.Duration) error {
+	group := -h.cmd.Process.Pid
 	// SIGTERM lets a reaper clean up, and srun cancel its step.
 	for _, last := range []*time.Timer{
-		time.AfterFunc(grace, func() { _ = syscall.Kill(-h.cmd.Process.Pid, syscall.SIGTERM) }),
-		time.AfterFunc(grace+hangUpTimeout, func() { _ = syscall.Kill(-h.cmd.Process.Pid, syscall.SIGKILL) }),
+		time.AfterFunc(grace, func() { _ = syscall.Kill(group, syscall.SIGTERM) }),
+		time.AfterFunc(grace+hangUpTimeout, func() { _ = syscall.Kill(group, syscall.SIGKILL) }),
 	} {
 		defer last.Stop()
 	}

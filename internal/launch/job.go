@@ -26,9 +26,6 @@ const (
 	statusSignal    = 128 // plus the signal
 )
 
-// maxStarting bounds the ssh handshakes, and the copies of this program, under way at once.
-const maxStarting = 64
-
 // job belongs to the goroutine in its loop.
 type job struct {
 	options *Options
@@ -70,6 +67,9 @@ func Run(options *Options) (status int, err error) {
 	if err != nil {
 		return StatusLauncher, err
 	}
+	if err = j.checkFiles(); err != nil {
+		return StatusLauncher, err
+	}
 	if err = j.user.Do(j.openOutput); err != nil {
 		return StatusLauncher, err
 	}
@@ -90,6 +90,14 @@ func Run(options *Options) (status int, err error) {
 	return j.run(), nil
 }
 
+func (j *job) checkFiles() error {
+	files, purpose := filesPerHost*len(j.layout.hosts), fmt.Sprint(len(j.layout.hosts), " hosts")
+	if j.options.OutputDir != "" {
+		files, purpose = files+2*len(j.ranks), fmt.Sprint("--output-dir with ", len(j.ranks), " ranks")
+	}
+	return proc.NeedFiles(files, purpose)
+}
+
 func (j *job) buildLab() (err error) {
 	config := j.options.Lab
 	if config.Hosts == 0 {
@@ -105,11 +113,11 @@ func (j *job) run() int {
 	var ctx context.Context
 	ctx, j.hangUp = context.WithCancel(context.Background())
 	defer j.hangUp()
-	starting := make(chan struct{}, maxStarting)
+	startups := newStartups()
 	for _, h := range j.hosts {
 		var hostCtx context.Context
 		hostCtx, h.hangUp = context.WithCancel(ctx)
-		go h.run(hostCtx, starting, j.options.StartTimeout, j.events)
+		go h.run(hostCtx, startups, j.options.StartTimeout, j.events)
 	}
 	if j.options.Timeout > 0 {
 		j.after(j.options.Timeout, j.timedOut)

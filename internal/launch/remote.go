@@ -50,9 +50,12 @@ func (j *job) remoteShell(where hostfile.Host, here string) []string {
 
 // runThrough gives the shell no terminal: it must not prompt, nor get the user's Ctrl-C.
 func (h *host) runThrough(shell []string, user *proc.User, command string) {
-	h.cmd = exec.Command(shell[0], append(shell[1:], command)...)
-	h.cmd.Env = user.Environ()
-	h.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM, Credential: user.Credential()}
+	h.command = func() *exec.Cmd {
+		cmd := exec.Command(shell[0], append(shell[1:], command)...)
+		cmd.Env = user.Environ()
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM, Credential: user.Credential()}
+		return cmd
+	}
 }
 
 // remoteCommand returns the command line that runs bootstrap. The login shell that reads it may be

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -125,4 +126,30 @@ func TestRanksThatCallAndRanksOnSocketsMeetInOneBarrier(t *testing.T) {
 	require.Equal(t, "value", got)
 	require.NoError(t, calling.Abort(1))
 	require.NoError(t, onSocket.Finalize())
+}
+
+func TestGatherTakesFewRoundTripsFromItsOwnServer(t *testing.T) {
+	fenced, calls := make(fences, 1), 0
+	server := NewServer([]int{0}, 0, fenced)
+	client, err := DialBy(func(request string) (string, error) {
+		calls++
+		return server.Call(request, 0, 0)
+	})
+	require.NoError(t, err)
+	want := make([]string, 1000)
+	for i := range want {
+		want[i] = strings.Repeat("a.", 4*i)
+		require.NoError(t, client.Put("host-"+strconv.Itoa(i), want[i]))
+	}
+	go func() { server.Release(<-fenced) }()
+	require.NoError(t, client.Barrier())
+
+	calls = 0
+	got, err := Gather[string](client, "host-", len(want))
+	require.NoError(t, err)
+	require.Equal(t, want, got)
+	require.Equal(t, 2, calls, "for 5 MiB")
+	_, err = Gather[string](client, "host-", len(want)+1)
+	require.ErrorIs(t, err, ErrRefused)
+	require.ErrorContains(t, err, "host-1000")
 }

@@ -116,6 +116,8 @@ func (s *Server) checkBarrier() {
 	}
 }
 
+const keyNotFound = "cmd=get_result rc=-1 msg=key_not_found value=unknown\n"
+
 func (s *Server) answer(request line, rank, program int) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -138,7 +140,9 @@ func (s *Server) answer(request line, rank, program int) (string, error) {
 		if value, ok := s.values[request["key"]]; ok {
 			return "cmd=get_result rc=0 value=" + value + "\n", nil
 		}
-		return "cmd=get_result rc=-1 msg=key_not_found value=unknown\n", nil
+		return keyNotFound, nil
+	case "get_run":
+		return s.getRun(request), nil
 	case "finalize":
 		s.observer.Left(rank)
 		return "cmd=finalize_ack rc=0\n", nil

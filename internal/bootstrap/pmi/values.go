@@ -32,16 +32,28 @@ func (c *Client) Put(key string, value any) error {
 
 // Get reads what some rank Put before the last Barrier into value.
 func (c *Client) Get(key string, value any) error {
+	text, err := joinParts(key, c.get)
+	if err != nil {
+		return err
+	}
+	return decode(key, text, value)
+}
+
+func joinParts(key string, get func(key string) (string, error)) (string, error) {
 	var text strings.Builder
 	for i, last := 0, false; !last; i++ {
-		part, err := c.get(fmt.Sprintf("%s.%d", key, i))
+		part, err := get(fmt.Sprintf("%s.%d", key, i))
 		if err != nil {
-			return err
+			return "", err
 		}
 		part, last = strings.CutSuffix(part, lastPart)
 		text.WriteString(part)
 	}
-	data, err := encoding.DecodeString(text.String())
+	return text.String(), nil
+}
+
+func decode(key, text string, value any) error {
+	data, err := encoding.DecodeString(text)
 	if err != nil {
 		return fmt.Errorf("%w: value of %s: %w", ErrProtocol, key, err)
 	}

@@ -13,7 +13,7 @@ import (
 func (d *daemon) execute(command any) {
 	switch command := command.(type) {
 	case BarrierOut:
-		d.pmi.Release(command.Values)
+		d.endBarrier(command)
 	case Input:
 		d.input <- command.Data
 	case OutputAck:

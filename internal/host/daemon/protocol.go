@@ -32,8 +32,8 @@ type (
 		// Before and Sharing count the ranks on this machine: those of earlier hosts, and all.
 		Before, Sharing int
 	}
-	// BarrierOut ends a PMI barrier.
-	BarrierOut struct{ Values map[string]string }
+	// BarrierOut ends a PMI barrier. NewBarrierOut makes it.
+	BarrierOut struct{ rpc.Payload }
 	// Input is for rank 0. No data means the end.
 	Input struct{ rpc.Payload }
 	// OutputAck allows the next Output of a source.

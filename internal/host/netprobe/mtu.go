@@ -15,6 +15,9 @@ var fallbackSizes = []int{9000, 8900, 4000, 1500, 1450, 1400, 1280, 1000, 576}
 // even on a path that loses a tenth of its packets each way.
 const enoughAnswers = 12
 
+// hostsAtOnce keeps a burst of probes, and of their answers, within a socket's default buffer.
+const hostsAtOnce = 32
+
 // Path is how this host uses one rail.
 type Path struct {
 	Endpoint
@@ -38,6 +41,8 @@ func (s mtuSearch) open() []*probe {
 	switch {
 	case s[0].answers > 0 || s.smallest().answers >= enoughAnswers:
 		return nil
+	case s[0].sent == 0: // As a rule that is all it takes.
+		return s[:1]
 	case s.smallest().answers == 0:
 		return []*probe{s[0], s.smallest()}
 	}
@@ -47,14 +52,31 @@ func (s mtuSearch) open() []*probe {
 // ProbeRails tries every other host on every rail.
 func (p *Prober) ProbeRails(rails []Rail) []Path {
 	paths := make([]Path, len(rails))
-	searches := make([][]mtuSearch, len(rails))
 	for r, rail := range rails {
 		mine := p.Info.Endpoints[rail[p.host]]
 		paths[r] = Path{Endpoint: mine, PathMTU: mine.MTU, Echo: p.Echo(rail)}
-		for host, endpoint := range rail {
-			if host != p.host {
-				searches[r] = append(searches[r], p.newMTUSearch(rail[p.host], host, p.infos[host].Endpoints[endpoint]))
-			}
+	}
+	var others []int
+	for step := 1; step < len(p.infos); step++ { // Each starts elsewhere, to spread the load.
+		others = append(others, (p.host+step)%len(p.infos))
+	}
+	for hosts := range slices.Chunk(others, hostsAtOnce) {
+		p.probeHosts(rails, hosts, paths)
+	}
+	return paths
+}
+
+// probeHosts adds to the rails' paths what it finds of some hosts.
+func (p *Prober) probeHosts(rails []Rail, hosts []int, paths []Path) {
+	searches := make([][]mtuSearch, len(rails))
+	for r, rail := range rails {
+		if paths[r].Err != nil {
+			continue
+		}
+		for _, host := range hosts {
+			to := p.infos[host].Endpoints[rail[host]]
+			to.MTU = min(to.MTU, paths[r].PathMTU)
+			searches[r] = append(searches[r], p.newMTUSearch(rail[p.host], host, to))
 		}
 	}
 	all := slices.Concat(searches...)
@@ -78,7 +100,6 @@ func (p *Prober) ProbeRails(rails []Rail) []Path {
 			}
 		}
 	}
-	return paths
 }
 
 func (p *Prober) newMTUSearch(from, host int, to Endpoint) mtuSearch {

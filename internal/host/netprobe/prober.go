@@ -177,7 +177,7 @@ func (p *Prober) send(pr *probe) {
 // repeat sends the probes that open returns, again and again, until it returns none or probeTimeout
 // is over. open is told how long the attempt has lasted.
 func (p *Prober) repeat(open func(waited time.Duration) []*probe) {
-	for waited, pause := time.Duration(0), firstRetry; waited < probeTimeout; waited, pause = waited+pause, min(2*pause, lastRetry) {
+	for waited, pause := time.Duration(0), firstRetry; waited < probeTimeout; {
 		probes := open(waited)
 		if len(probes) == 0 {
 			return
@@ -199,6 +199,8 @@ func (p *Prober) repeat(open func(waited time.Duration) []*probe) {
 				}
 			}
 		}
+		// Many that are unanswered mean busy hosts rather than loss.
+		waited, pause = waited+pause, min(2*pause, lastRetry*time.Duration(1+min(len(probes)/16, 4)))
 	}
 }
 
