@@ -30,7 +30,12 @@ func (c *call) times(d data, n int, matters bool) xmpi.Buffer {
 	case d.at.inPlace():
 		return xmpi.InPlace
 	}
-	d.count = c.product(d.count, n)
+	if n != 1 {
+		d.count = c.product(d.count, n)
+	}
+	if t := types.find(d.handle); t != nil && t.isCommitted && d.at.valid() {
+		return xmpi.Memory(d.at.pointer(), d.count, t.Type)
+	}
 	return c.check(d)
 }
 
@@ -82,6 +87,9 @@ func (c *call) Barrier(comm *comm) error {
 }
 
 func (c *call) Bcast(d data, root int, comm *comm) error {
+	if bytes := d.bytes(); bytes != nil && c.form == blocking {
+		return xmpi.Bcast(background, comm.Comm, bytes, root)
+	}
 	isRoot, member := comm.role(root)
 	data := c.times(d, 1, isRoot || member)
 	if c.runsNow() {

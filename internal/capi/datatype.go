@@ -10,6 +10,7 @@ type dtype struct {
 	*xmpi.Type
 	isCommitted bool
 	permanent   bool
+	contiguous  int // its size, if it is committed and its elements lie one after another from their address
 	envelope
 	object
 	users // the types made from it, and the handles that MPI_Type_get_contents gave out
@@ -29,12 +30,13 @@ func defineTypes() {
 		if *named.handle == absent {
 			continue
 		}
-		t := &dtype{Type: named.kind.Type(), isCommitted: true, permanent: true}
+		t := &dtype{Type: named.kind.Type(), permanent: true}
 		if t.Type == nil { // MPI_LB or MPI_UB: see structOf
 			t.Type, _ = datatype.Contiguous(0, datatype.Byte.Type())
 		}
 		t.combiner, t.handle, t.prefix = mpi.COMBINER_NAMED, *named.handle, typePrefix
 		t.name = named.name
+		t.commit()
 		types.define(t.handle, t)
 	}
 }
@@ -80,7 +82,7 @@ func (t *dtype) release() error {
 
 func (c *call) TypeCommit(handle cells) error {
 	if t := types.get(c, handle.get(0)); t != nil && !t.isCommitted {
-		t.isCommitted = true
+		t.commit()
 	}
 	return nil
 }
@@ -95,7 +97,7 @@ func (c *call) TypeFree(handle cells) error {
 func (c *call) TypeDup(old *dtype) (int, error) {
 	handle, _ := c.envelope(mpi.COMBINER_DUP, old).register(old.Type, nil)
 	t := types.find(handle)
-	t.isCommitted = old.isCommitted
+	t.isCommitted, t.contiguous = old.isCommitted, old.contiguous
 	err := old.copyAttributes(&t.object)
 	if err != nil {
 		_ = t.release() // the first error says more

@@ -2854,7 +2854,7 @@ func serveMPIXCommfailuregetacked(f *function, args *Arguments) (*object, error)
 
 func serveSend(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5 := c.buffer(0, new(xmpi.Buffer)), c.rank(3), c.tag(4), c.comm(5)
+	a0, a3, a4, a5 := c.data(0), c.rank(3), c.tag(4), c.comm(5)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.Send(a0, a3, a4, a5))
@@ -2864,7 +2864,7 @@ func serveSend(f *function, args *Arguments) (*object, error) {
 
 func serveSsend(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5 := c.buffer(0, new(xmpi.Buffer)), c.rank(3), c.tag(4), c.comm(5)
+	a0, a3, a4, a5 := c.data(0), c.rank(3), c.tag(4), c.comm(5)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.Ssend(a0, a3, a4, a5))
@@ -2874,7 +2874,7 @@ func serveSsend(f *function, args *Arguments) (*object, error) {
 
 func serveBsend(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5 := c.buffer(0, new(xmpi.Buffer)), c.rank(3), c.tag(4), c.comm(5)
+	a0, a3, a4, a5 := c.data(0), c.rank(3), c.tag(4), c.comm(5)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.Bsend(a0, a3, a4, a5))
@@ -2884,7 +2884,7 @@ func serveBsend(f *function, args *Arguments) (*object, error) {
 
 func serveRsend(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5 := c.buffer(0, new(xmpi.Buffer)), c.rank(3), c.tag(4), c.comm(5)
+	a0, a3, a4, a5 := c.data(0), c.rank(3), c.tag(4), c.comm(5)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.Send(a0, a3, a4, a5))
@@ -2894,7 +2894,7 @@ func serveRsend(f *function, args *Arguments) (*object, error) {
 
 func serveRecv(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a3, a4, a5, a6 := c.buffer(0, new(xmpi.Buffer)), c.rank(3), c.tag(4), c.comm(5), c.status(6)
+	a0, a3, a4, a5, a6 := c.data(0), c.rank(3), c.tag(4), c.comm(5), c.status(6)
 	c.checkForm()
 	if c.err == nil {
 		c.ok(c.Recv(a0, a3, a4, a5, a6))

@@ -65,9 +65,11 @@ func (s *slots[T]) take() (handle int, place *T) {
 	return handle, s.find(handle)
 }
 
-func (s *slots[T]) give(handle int) {
+func (s *slots[T]) give(handle int) { s.giveBack(handle, s.find(handle)) }
+
+func (s *slots[T]) giveBack(handle int, place *T) {
 	var zero T
-	*s.find(handle), s.free = zero, append(s.free, int32(handle))
+	*place, s.free = zero, append(s.free, int32(handle))
 }
 
 // table holds the objects of one kind.

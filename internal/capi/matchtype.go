@@ -47,7 +47,8 @@ func fortranType(e envelope, kinds []fortranKind, precision, exponent int) (int,
 		}
 		handle, err := e.register(k.kind.Type(), nil)
 		t := types.find(handle)
-		t.isCommitted, t.permanent = true, true
+		t.commit()
+		t.permanent = true
 		if f.handles == nil {
 			f.handles = map[[3]int]int{}
 		}

@@ -2,37 +2,62 @@ package capi
 
 import "github.com/xmpi-go/xmpi"
 
-func (c *call) Send(data *xmpi.Buffer, to, tag int, comm *comm) error {
-	return c.send(data, to, tag, comm, xmpi.Standard)
+func (c *call) Send(d data, to, tag int, comm *comm) error {
+	bytes := d.bytes()
+	switch {
+	case bytes != nil && c.form == blocking:
+		return xmpi.Send(background, comm.Comm, bytes, to, tag)
+	case bytes != nil && c.form == nonblocking:
+		return c.started(xmpi.Isend(comm.Comm, bytes, to, tag))
+	}
+	return c.send(d, to, tag, comm, xmpi.Standard)
 }
 
-func (c *call) Ssend(data *xmpi.Buffer, to, tag int, comm *comm) error {
-	return c.send(data, to, tag, comm, xmpi.Synchronous)
+func (c *call) Ssend(d data, to, tag int, comm *comm) error {
+	return c.send(d, to, tag, comm, xmpi.Synchronous)
 }
 
-func (c *call) Bsend(data *xmpi.Buffer, to, tag int, comm *comm) error {
-	return c.send(data, to, tag, comm, xmpi.Buffered)
+func (c *call) Bsend(d data, to, tag int, comm *comm) error {
+	return c.send(d, to, tag, comm, xmpi.Buffered)
 }
 
-func (c *call) send(data *xmpi.Buffer, to, tag int, comm *comm, mode xmpi.Mode) error {
-	switch c.form {
-	case blocking:
-		return comm.Send(background, *data, to, tag, mode)
-	case nonblocking:
-		return c.started(comm.Isend(*data, to, tag, mode))
+func (c *call) send(d data, to, tag int, comm *comm, mode xmpi.Mode) error {
+	switch data := c.check(d); {
+	case c.err != nil:
+		return c.err
+	case c.form == blocking:
+		return comm.Send(background, data, to, tag, mode)
+	case c.form == nonblocking:
+		return c.started(comm.Isend(data, to, tag, mode))
 	default:
-		return c.started(comm.SendInit(*data, to, tag, mode))
+		return c.started(comm.SendInit(data, to, tag, mode))
 	}
 }
 
-func (c *call) Recv(into *xmpi.Buffer, from, tag int, comm *comm, s status) error {
-	switch c.form {
-	case blocking:
-		return s.report(comm.Recv(background, *into, from, tag))
-	case nonblocking:
-		return c.started(comm.Irecv(*into, from, tag, recvOption()))
+func (c *call) Recv(d data, from, tag int, comm *comm, s status) error {
+	bytes := d.bytes()
+	switch {
+	case bytes != nil && c.form == blocking && !s.wanted():
+		_, err := xmpi.Recv(background, comm.Comm, bytes, from, tag)
+		return err
+	case bytes != nil && c.form == blocking:
+		return s.report(xmpi.Recv(background, comm.Comm, bytes, from, tag))
+	case bytes != nil && c.form == nonblocking:
+		return c.started(xmpi.Irecv(comm.Comm, bytes, from, tag, recvOption()))
+	}
+	return c.recv(d, from, tag, comm, s)
+}
+
+func (c *call) recv(d data, from, tag int, comm *comm, s status) error {
+	switch into := c.check(d); {
+	case c.err != nil:
+		return c.err
+	case c.form == blocking:
+		return s.report(comm.Recv(background, into, from, tag))
+	case c.form == nonblocking:
+		return c.started(comm.Irecv(into, from, tag, recvOption()))
 	default:
-		return c.started(comm.RecvInit(*into, from, tag, recvOption()))
+		return c.started(comm.RecvInit(into, from, tag, recvOption()))
 	}
 }
 

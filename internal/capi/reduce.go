@@ -28,6 +28,11 @@ func (c *call) Reduce(send, recv address, count int, t *dtype, o *op, root int, 
 }
 
 func (c *call) Allreduce(send, recv address, count int, t *dtype, o *op, comm *comm) error {
+	if c.form == blocking {
+		if done, err := allreduceSlices(send, recv, count, t, o.predefined, comm); done {
+			return err
+		}
+	}
 	data, result, operation := c.vector(send, count, t, true), c.vector(recv, count, t, true), o.on(t.handle)
 	if c.runsNow() {
 		return comm.Allreduce(background, data, result, operation)

@@ -41,15 +41,19 @@ type hooks interface {
 var requests = struct {
 	slots[request]
 	mutex sync.Mutex
+	// spent have been reported, and wait to be recycled together, since that takes the engine's lock.
+	spent []*xmpi.Request
 }{slots: slots[request]{prefix: requestPrefix}}
 
 // newRequest returns the handle and place of a request that belongs to the call's object.
 func (c *call) newRequest(r *xmpi.Request) (handle int, place *request) {
 	if threaded {
 		requests.mutex.Lock()
-		defer requests.mutex.Unlock()
+		handle, place = requests.take()
+		requests.mutex.Unlock()
+	} else {
+		handle, place = requests.take()
 	}
-	handle, place = requests.take()
 	place.Request, place.owner, place.active = r, c.owner, c.form != persistent
 	if c.form == persistent {
 		place.more = &requestExtras{persistent: r}
@@ -111,12 +115,51 @@ func (r *request) discard(handles cells, i int) error {
 	return nil
 }
 
+// discardPlain is discard for the first n handles. It stops, and reports false, at one that is neither null
+// nor a plain send or receive.
+func discardPlain(handles cells, n int) bool {
+	if threaded {
+		requests.mutex.Lock()
+		defer requests.mutex.Unlock()
+	}
+	for i := range n {
+		handle := handles.get(i)
+		if r := requests.find(handle); r.pending() && r.more == nil {
+			requests.giveBack(handle, r)
+			handles.set(i, mpi.REQUEST_NULL)
+		} else if handle != mpi.REQUEST_NULL {
+			return false
+		}
+	}
+	return true
+}
+
 func forgetRequest(handle int) {
 	if threaded {
 		requests.mutex.Lock()
 		defer requests.mutex.Unlock()
 	}
 	requests.give(handle)
+}
+
+// maxSpent is few enough to be still in the cache when they are used again.
+const maxSpent = 32
+
+// recycle lets later operations reuse requests that have been reported.
+func recycle(spent ...*xmpi.Request) {
+	if threaded || len(spent) >= maxSpent {
+		xmpi.Recycle(spent...)
+		return
+	}
+	for _, r := range spent {
+		if r != nil {
+			requests.spent = append(requests.spent, r)
+		}
+	}
+	if len(requests.spent) >= maxSpent {
+		xmpi.Recycle(requests.spent...)
+		requests.spent = requests.spent[:0]
+	}
 }
 
 func (c *call) RequestFree(handle cells) error {

@@ -64,10 +64,12 @@ func (c *call) Wait(handle cells, s status) error {
 
 // reportOne is report that also recycles the request.
 func (c *call) reportOne(r *request, handles cells, i int, outcome *xmpi.Status, s status, how completion) error {
-	if how != peeking && !stillPending(outcome.Err) {
-		defer xmpi.Recycle(r.Request)
+	inner, spent := r.Request, how != peeking && !stillPending(outcome.Err)
+	err := c.report(r, handles, i, outcome, s, how)
+	if spent {
+		recycle(inner)
 	}
-	return c.report(r, handles, i, outcome, s, how)
+	return err
 }
 
 func (c *call) Test(handle, flag cells, s status) error {
@@ -97,26 +99,34 @@ type batch []*xmpi.Request
 
 var batches = sync.Pool{New: func() any { return new(batch) }}
 
-func (c *call) batch(n int, handles cells) *batch {
-	b := batches.Get().(*batch)
-	if !c.holds(handles, n) {
-		return b
+// batch fills room, which is all nil, or else memory from the pool, which the caller releases.
+func (c *call) batch(n int, handles cells, room batch) (b batch, pooled *batch) {
+	switch {
+	case !c.holds(handles, n):
+		return nil, nil
+	case n <= len(room):
+		b = room[:n]
+	default:
+		pooled = batches.Get().(*batch)
+		*pooled = slices.Grow((*pooled)[:0], n)[:n]
+		b = *pooled
 	}
-	*b = slices.Grow(*b, n)
-	for i := range n {
-		if r := c.request(handles.get(i)); r.pending() {
-			*b = append(*b, r.Request)
+	for i := range b {
+		handle := handles.get(i)
+		if r := requests.find(handle); r.pending() {
+			b[i] = r.Request
 		} else {
-			*b = append(*b, nil)
+			c.request(handle) // for its error
 		}
 	}
-	return b
+	return b, pooled
 }
 
-func (b *batch) recycle() {
-	clear(*b)
-	*b = (*b)[:0]
-	batches.Put(b)
+func (b *batch) release() {
+	if b != nil {
+		clear(*b)
+		batches.Put(b)
+	}
 }
 
 // outcomes gathers the errors of a call that fills several statuses.
@@ -149,12 +159,13 @@ func (o *outcomes) err() error {
 }
 
 func (c *call) Waitall(n int, handles cells, statuses status) error {
-	b := c.batch(n, handles)
-	defer b.recycle()
+	var room [12]*xmpi.Request
+	b, pooled := c.batch(n, handles, room[:])
+	defer pooled.release()
 	if c.err != nil {
 		return c.err
 	}
-	return c.reportAll(*b, handles, statuses, waiting, xmpi.WaitAll(background, *b))
+	return c.reportAll(b, handles, statuses, waiting, xmpi.WaitAll(background, b))
 }
 
 func (c *call) Testall(n int, handles, flag cells, statuses status) error {
@@ -166,30 +177,30 @@ func (c *call) RequestGetStatusAll(n int, handles, flag cells, statuses status) 
 }
 
 func (c *call) testAll(n int, handles, flag cells, statuses status, how completion) error {
-	b := c.batch(n, handles)
-	defer b.recycle()
+	b, pooled := c.batch(n, handles, nil)
+	defer pooled.release()
 	if c.err != nil {
 		return c.err
 	}
-	done, err := xmpi.TestAll(*b)
+	done, err := xmpi.TestAll(b)
 	flag.set(0, fromBool(done))
 	if !done && !stillPending(err) {
 		return err
 	}
-	return c.reportAll(*b, handles, statuses, how, err)
+	return c.reportAll(b, handles, statuses, how, err)
 }
 
 // reportAll follows WaitAll or TestAll, which returned joined.
 func (c *call) reportAll(b batch, handles cells, statuses status, how completion, joined error) error {
+	silent := joined == nil && !statuses.wanted() && how != peeking
+	if silent && discardPlain(handles, len(b)) { // as in any stream of messages
+		recycle(b...)
+		return nil
+	}
 	o := outcomes{statuses: statuses}
 	var outcome xmpi.Status
-	silent := joined == nil && !statuses.wanted() && how != peeking
 	for i, inner := range b {
 		r := c.request(handles.get(i))
-		if silent && r != nil && r.more == nil { // as in any stream of messages
-			_ = r.discard(handles, i) // only hooks fail
-			continue
-		}
 		if !r.pending() {
 			statuses.nth(i).setEmpty()
 			o.add(c.name, nil)
@@ -208,7 +219,7 @@ func (c *call) reportAll(b batch, handles cells, statuses status, how completion
 		o.add(c.name, c.report(r, handles, i, &outcome, statuses.nth(i), how))
 	}
 	if how != peeking {
-		xmpi.Recycle(b...)
+		recycle(b...)
 	}
 	return o.err()
 }

@@ -20,17 +20,17 @@ func (c *call) RequestGetStatusAny(n int, handles, index, flag cells, s status) 
 }
 
 func (c *call) any(n int, handles, index cells, s status, how completion) (done bool, err error) {
-	b := c.batch(n, handles)
-	defer b.recycle()
+	b, pooled := c.batch(n, handles, nil)
+	defer pooled.release()
 	if c.err != nil {
 		return false, c.err
 	}
 	var first xmpi.Completion
 	done = how == waiting
 	if done {
-		first, err = xmpi.WaitAny(background, *b)
+		first, err = xmpi.WaitAny(background, b)
 	} else {
-		first, done, err = xmpi.TestAny(*b)
+		first, done, err = xmpi.TestAny(b)
 	}
 	index.set(0, defined(first.Index))
 	if first.Index != xmpi.Undefined {
@@ -55,17 +55,17 @@ func (c *call) RequestGetStatusSome(n int, handles, count, indices cells, status
 }
 
 func (c *call) some(n int, handles, count, indices cells, statuses status, how completion) (err error) {
-	b := c.batch(n, handles)
-	defer b.recycle()
+	b, pooled := c.batch(n, handles, nil)
+	defer pooled.release()
 	if !c.holds(indices, n) {
 		return nil
 	}
 	var found []xmpi.Completion
 	done := how == waiting
 	if done {
-		found, err = xmpi.WaitSome(background, *b)
+		found, err = xmpi.WaitSome(background, b)
 	} else {
-		found, done, err = xmpi.TestSome(*b)
+		found, done, err = xmpi.TestSome(b)
 	}
 	count.set(0, len(found))
 	if len(found) == 0 {
