@@ -112,6 +112,38 @@ static void probes(void)
     CHECK(HOLDS(in, previous, 7));
 }
 
+/* Arrays of every length hold plain, null and persistent requests, whose memory is used again and again.
+ * The type is contiguous, but starts past its address. */
+static void mixed_arrays(void)
+{
+    enum { MOST = 40 };
+    int in[MOST + 1], out[MOST], last, one = 1;
+    MPI_Datatype shifted;
+    MPI_Type_indexed(1, &one, &one, MPI_INT, &shifted);
+    MPI_Type_commit(&shifted);
+    MPI_Request r[2 * MOST + 2], kept;
+    MPI_Recv_init(&last, 1, MPI_INT, previous, MOST, WORLD, &kept);
+    for (int n = 1; n <= MOST; n++) {
+        r[2 * n] = r[2 * n + 1] = MPI_REQUEST_NULL;
+        for (int i = 0; i < n; i++) {
+            out[i] = n * i + rank;
+            MPI_Irecv(&in[i], 1, shifted, previous, i, WORLD, &r[i]);
+            MPI_Isend(&out[i], 1, MPI_INT, next, i, WORLD, &r[n + 1 + i]);
+        }
+        r[n] = n % 2 ? kept : MPI_REQUEST_NULL;
+        if (n % 2) {
+            MPI_Start(&kept);
+            MPI_Send(&n, 1, MPI_INT, next, MOST, WORLD);
+        }
+        MPI_Waitall(2 * n + 2, r, MPI_STATUSES_IGNORE);
+        CHECK(last == n - 1 + n % 2 && r[n] == (n % 2 ? kept : MPI_REQUEST_NULL));
+        for (int i = 0; i < n; i++)
+            CHECK(in[i + 1] == n * i + previous && r[i] == MPI_REQUEST_NULL && r[n + 1 + i] == MPI_REQUEST_NULL);
+    }
+    MPI_Request_free(&kept);
+    MPI_Type_free(&shifted);
+}
+
 static void status_fields(void)
 {
     int fields[3];
@@ -131,6 +163,7 @@ int main(void)
     persistent();
     exchanges();
     probes();
+    mixed_arrays();
     status_fields();
     return end();
 }
