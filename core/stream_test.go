@@ -53,7 +53,7 @@ func TestBothWaysAreTriedWhereTheCostsLeaveDoubt(t *testing.T) {
 	for _, config := range []sim.Config{{Seed: 1, Ranks: 2}, sim.Faulty(3, 2), sim.Faulty(5, 2)} {
 		run(t, sim.New(config), core.Overrides{}, func(e *core.Engine, node *sim.Node) {
 			for i := range messages {
-				node.Compute(5 * time.Millisecond) // so that a stream which a fault ends has time for another
+				node.Compute(250 * time.Millisecond) // so that there is time for another stream, even after a lost dial
 				if e.Rank() == 0 {
 					send(t, e, 1, noise[i:][:size])
 				} else {
