@@ -26,17 +26,19 @@ func (r *Route) countSends() {
 	if r.undialable {
 		return
 	}
-	if r.slot == nil {
-		r.slot = &slots.User{Evict: r.hangUp}
+	slot := l.counted[r]
+	if slot == nil {
+		slot = &slots.User{Evict: r.hangUp}
+		l.counted[r] = slot
 	}
-	l.slots.Count(r.slot, 1)
-	if r.dialled() || !l.slots.Claim(r.slot) {
+	l.slots.Count(slot, 1)
+	if r.dialled() || !l.slots.Claim(slot) {
 		return
 	}
 	r.dial()
 	if !r.dialled() { // it would evict another route each time that it tried
 		r.undialable = true
-		l.slots.Release(r.slot)
+		l.slots.Release(slot)
 	}
 }
 
@@ -46,7 +48,7 @@ func (r *Route) hangUp() {
 	l.dialled = slices.DeleteFunc(l.dialled, func(fd int) bool { return fd == r.to.fd })
 	_ = unix.Close(r.to.fd)
 	r.to, r.segmented = target{l.fd, &r.name}, false
-	l.slots.Release(r.slot)
+	l.slots.Release(l.counted[r])
 }
 
 // dial moves the route to a socket of its own, if it can have one. Nothing is lost if not.

@@ -43,6 +43,7 @@ type Link struct {
 	socket      *os.File
 	dialled     []int // the connected sockets of busy routes
 	slots       slots.Set
+	counted     map[*Route]*slots.User // only routes that have sent much, so that an idle one stays small
 	config      Config
 	address     address
 	zone        uint32
@@ -56,6 +57,7 @@ func Open(socket *os.File, config Config) (*Link, error) {
 		return nil, errors.Join(fmt.Errorf("%w: %w", ErrSocket, err), socket.Close())
 	}
 	l.dialled, l.slots = make([]int, 0, maxDialled), slots.Set{Size: maxDialled, Margin: dialMargin}
+	l.counted = map[*Route]*slots.User{}
 	l.inbox.init()
 	l.outbox.init()
 	return l, nil

@@ -6,7 +6,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/xmpi-go/xmpi/internal/link"
-	"github.com/xmpi-go/xmpi/internal/link/slots"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -17,7 +16,6 @@ type Route struct {
 	name       socketName
 	frame      int32
 	window     uint32
-	slot       *slots.User // nil until its sends are first counted
 	sends      uint8
 	undialable bool
 	segments   bool // until the path refuses UDP_SEGMENT
