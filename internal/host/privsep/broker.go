@@ -19,6 +19,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/link/udp"
 	"github.com/xmpi-go/xmpi/internal/link/xdp"
 	"github.com/xmpi-go/xmpi/proto"
+	"github.com/xmpi-go/xmpi/xsk"
 )
 
 // Request asks for some ranks' sockets on one interface.
@@ -157,6 +158,9 @@ func listen(request Request) (*os.File, error) {
 func (l *localBroker) attach(request Request) (*xdp.Host, error) {
 	if l.unprivileged != nil {
 		return nil, l.unprivileged
+	}
+	if request.Required && (proc.Capabilities{proc.NetRaw}).MissingFrom(0) != nil {
+		return nil, xsk.ErrPrivilege // Attaching might reset the link, for a job that cannot start.
 	}
 	a, tried := l.attached[request.Interface]
 	if !tried {
