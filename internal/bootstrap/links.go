@@ -7,6 +7,7 @@ import (
 
 	"github.com/xmpi-go/xmpi/internal/bootstrap/addrtable"
 	"github.com/xmpi-go/xmpi/internal/host/agent"
+	"github.com/xmpi-go/xmpi/internal/host/cpu"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/internal/link/rail"
@@ -106,13 +107,20 @@ func (j *Job) open(id link.Identity, localRanks []int, records recordSource) (n 
 		return Network{}, nil, errors.Join(err, n.closeAll())
 	}
 	if len(files) > 0 {
-		shared, err := shm.Open(files, id, localRanks)
+		shared, err := shm.Open(files, id, localRanks, locality())
 		if err != nil {
 			return Network{}, nil, errors.Join(err, n.closeAll())
 		}
 		n.Links, n.Memory = append(n.Links, shared), shared.Memory()
 	}
 	return n, own, nil
+}
+
+// locality returns where this rank runs.
+func locality() link.Locality {
+	cores, _ := cpu.Allowed(0) // With none, it lies nowhere in particular.
+	node, cache := cpu.Locality(os.DirFS("/"), cores)
+	return link.Locality{Node: int32(node), Cache: int32(cache)}
 }
 
 // openRail owns files. Only Init has an echo to test against, and later links keep to what it found.

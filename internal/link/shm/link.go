@@ -40,7 +40,7 @@ type Link struct {
 
 // Open returns the link of one rank. files are copies of a Segment's Files; the link owns them,
 // also if Open fails. local lists the job's ranks on this host, in ascending order.
-func Open(files []*os.File, id link.Identity, local []int) (*Link, error) {
+func Open(files []*os.File, id link.Identity, local []int, locality link.Locality) (*Link, error) {
 	l := &Link{files: files, local: slices.Clone(local), self: slices.Index(local, id.Rank)}
 	var err error
 	switch {
@@ -60,7 +60,7 @@ func Open(files []*os.File, id link.Identity, local []int) (*Link, error) {
 	l.inbound = make([]inbound, len(local))
 	l.watched = make([]*inbound, 0, maxWatched)
 	l.blocked = make([]*route, 0, len(local))
-	l.peers.publish(l)
+	l.peers.publish(l, locality)
 	return l, nil
 }
 

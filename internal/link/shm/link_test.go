@@ -56,7 +56,7 @@ func (h host) copies(t tester) (files []*os.File) {
 }
 
 func (h host) open(t tester, i int) *Link {
-	l, err := Open(h.copies(t), link.Identity{Rank: h.local[i]}, h.local)
+	l, err := Open(h.copies(t), link.Identity{Rank: h.local[i]}, h.local, link.Locality{})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, l.Close()) })
 	return l
@@ -183,10 +183,10 @@ func TestBadSetUpIsNamed(t *testing.T) {
 	}
 	h := newHost(t, 3)
 	require.ErrorIs(t, h.Files()[0].Truncate(0), unix.EPERM)
-	_, err := Open(h.copies(t), link.Identity{Rank: 7}, h.local)
+	_, err := Open(h.copies(t), link.Identity{Rank: 7}, h.local, link.Locality{})
 	require.ErrorContains(t, err, "rank 7")
-	_, err = Open(h.copies(t), link.Identity{}, h.local[:2])
+	_, err = Open(h.copies(t), link.Identity{}, h.local[:2], link.Locality{})
 	require.ErrorContains(t, err, "4 files for 2 ranks")
-	_, err = Open(h.copies(t)[:3], link.Identity{}, h.local[:2])
+	_, err = Open(h.copies(t)[:3], link.Identity{}, h.local[:2], link.Locality{})
 	require.ErrorContains(t, err, "not made for 2 ranks")
 }

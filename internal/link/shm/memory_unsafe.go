@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/xmpi-go/xmpi/internal/host/cpu"
 	"github.com/xmpi-go/xmpi/internal/link"
 )
 
@@ -36,14 +35,12 @@ type Memory struct {
 func AllowReaders(ancestor int) { _ = unix.Prctl(unix.PR_SET_PTRACER, uintptr(ancestor), 0, 0, 0) }
 
 // publish comes before the link's first frame, which makes it visible.
-func (m *Memory) publish(l *Link) {
+func (m *Memory) publish(l *Link, locality link.Locality) {
 	m.link, m.denied = l, make([]bool, len(l.local))
 	m.cookie.Store(rand.Uint64() | 1)
-	cores, _ := cpu.Allowed(0) // With none, it lies nowhere in particular.
-	node, cache := cpu.Locality(os.DirFS("/"), cores)
 	l.header.process = process{
 		pid: int64(os.Getpid()), cookie: m.cookie.Load(), cookieAt: uint64(uintptr(unsafe.Pointer(&m.cookie))),
-		sharedAt: uint64(uintptr(unsafe.Pointer(&m.Shared()[0]))), locality: link.Locality{Node: int32(node), Cache: int32(cache)},
+		sharedAt: uint64(uintptr(unsafe.Pointer(&m.Shared()[0]))), locality: locality,
 	}
 }
 

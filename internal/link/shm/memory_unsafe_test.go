@@ -15,7 +15,7 @@ func addressOf(data []byte) uint64 { return uint64(uintptr(unsafe.Pointer(&data[
 func TestMemoryIsReadOnlyWhileItsLinkIsOpen(t *testing.T) {
 	h := newHost(t, 2)
 	reader := h.open(t, 0).Memory()
-	sender, err := Open(h.copies(t), link.Identity{Rank: h.local[1]}, h.local)
+	sender, err := Open(h.copies(t), link.Identity{Rank: h.local[1]}, h.local, link.Locality{})
 	require.NoError(t, err)
 	require.True(t, reader.Reaches(h.local[1]))
 	require.False(t, reader.Reaches(h.local[0]))

@@ -117,7 +117,7 @@ func die(t *testing.T, whole int) {
 	for fd := range uintptr(4) {
 		files = append(files, os.NewFile(3+fd, "inherited"))
 	}
-	l, err := Open(files, link.Identity{Rank: 10}, []int{0, 10, 20})
+	l, err := Open(files, link.Identity{Rank: 10}, []int{0, 10, 20}, link.Locality{})
 	require.NoError(t, err)
 	r, err := l.Connect(0)
 	require.NoError(t, err)
