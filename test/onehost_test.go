@@ -22,7 +22,7 @@ func denyPtrace(t *testing.T) {
 }
 
 func TestAnExchangeIsCopiedOnceWherePtraceIsAllowed(t *testing.T) {
-	const size, rounds = 3<<20 + 5, 4
+	const size, rounds = 1<<20 + 5, 200 // enough for a trial
 	for _, allowed := range []bool{true, false} {
 		t.Run(fmt.Sprint(allowed), func(t *testing.T) {
 			jobtest.Run(t, "-n 2", func(world *xmpi.Comm) {

@@ -140,7 +140,7 @@ func TestAnotherUserStaysOut(t *testing.T) {
 		}
 	}
 	require.GreaterOrEqual(t, shared, 2, "the link's memory and the window's")
-	// The agent, which is the rank's parent, keeps the files of that memory open.
+	// The agent, which is the rank's parent, keeps the window's file open, and has closed the link's.
 	parent := strings.Fields(string(must(os.ReadFile(proc + "/stat"))))[3]
 	open := func(uid uint32, path string) ([]byte, error) { return as(uid, "head", "-c0", path).CombinedOutput() }
 	for _, path := range must(filepath.Glob("/proc/" + parent + "/fd/*")) {
@@ -149,7 +149,7 @@ func TestAnotherUserStaysOut(t *testing.T) {
 			ways, shared = append(ways, path), shared-1
 		}
 	}
-	require.Zero(t, shared)
+	require.Equal(t, 1, shared)
 	for _, path := range ways {
 		complaint, _ := open(other, path)
 		require.Regexp(t, "Permission denied|not permitted", string(complaint), path)

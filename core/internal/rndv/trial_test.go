@@ -55,20 +55,20 @@ func TestATransferThatCouldNotGoAsChosenCountsForNothing(t *testing.T) {
 
 // The program takes two transfers a step. A single copy is quick, but may slow down the computing that follows.
 func TestASingleCopyIsJudgedByTheProgramsPace(t *testing.T) {
-	const steps, size = 20_000, 100_000
+	const steps, size, us = 20_000, 100_000, time.Microsecond
 	for _, c := range []struct {
 		frames, direct time.Duration // for a step's computing
 		wins           bool
-	}{{100, 100, true}, {100, 200, false}, {5000, 5000, false}} {
+	}{{100 * us, 100 * us, true}, {100 * us, 200 * us, false}, {5000 * us, 5000 * us, false}} {
 		var sample paceSample
 		var choice trial
 		now, direct := proto.Time(0), 0
 		for range steps {
-			compute, transfer := c.frames, 40*time.Microsecond
+			compute, transfer := c.frames, 40*us
 			if choice.direct {
-				compute, transfer, direct = c.direct, 20*time.Microsecond, direct+1
+				compute, transfer, direct = c.direct, 20*us, direct+1
 			}
-			now = now.Add(compute * time.Microsecond)
+			now = now.Add(compute)
 			for range 2 {
 				now = now.Add(transfer)
 				sample.add(&choice, choice.direct, size, now)

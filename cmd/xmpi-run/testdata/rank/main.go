@@ -95,7 +95,7 @@ func passRound(world *xmpi.Comm, lengths ...int) {
 
 // long passes long messages round, and prints whether any came by TCP.
 func long(world *xmpi.Comm) {
-	const count, length = 12, 1 << 20
+	const count, length = 30, 1 << 20
 	passRound(world, slices.Repeat([]int{length}, count)...)
 	self, err := process.Join()
 	check(err)
