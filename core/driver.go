@@ -61,7 +61,10 @@ func (d *driver) Settle() {
 	}
 }
 
-func (d *driver) Arm() bool { return d.transport.Arm() && (d.dialer == nil || d.dialer.Arm()) }
+// Arm counts a single copy as input: a timer may have started one since Poll looked, and nothing would announce it.
+func (d *driver) Arm() bool {
+	return !d.rndv.Copying() && d.transport.Arm() && (d.dialer == nil || d.dialer.Arm())
+}
 
 func (d *driver) NeedsPolling() bool {
 	return d.transport.Sending() || d.rndv.Streaming() || d.rndv.Copying()

@@ -289,3 +289,22 @@ func TestParseOverrides(t *testing.T) {
 		require.ErrorContains(t, err, culprit)
 	}
 }
+
+// A single copy sends nothing that would bring an answer, and so end a sleep.
+func TestAReceiveThatATimerStartsIsCopiedBeforeTheRankSleeps(t *testing.T) {
+	run(t, sim.New(sim.Config{Ranks: 2, RanksPerHost: 2}), core.Overrides{SingleCopy: 1}, func(e *core.Engine, _ *sim.Node) {
+		data := noise[:300_000]
+		if e.Rank() == 0 {
+			send(t, e, 1, data)
+			return
+		}
+		var r core.Request
+		got, started := make([]byte, len(data)), false
+		e.SetTimer(&core.Timer{Fire: func() {
+			e.Recv(&r, 0, testContext, 0, datatype.Of(got))
+			started = true
+		}}, time.Second)
+		require.NoError(t, e.Wait(background, core.ConditionFunc(func() bool { return started && r.Done() })))
+		require.True(t, bytes.Equal(data, got))
+	})
+}
