@@ -57,3 +57,12 @@ func TestResultsNeedNoPack(t *testing.T) {
 		}
 	})
 }
+
+func TestTheRootOfABcastNeedsAPack(t *testing.T) {
+	for _, size := range []int{100, 100_000, 1 << 20} {
+		simworld.Run(t, sim.Config{Ranks: 6, RanksPerHost: 3}, func(c *xmpi.Comm, _ *sim.Node) {
+			sink := xmpi.Callbacks(size, nil, func(int, []byte) error { return nil })
+			assert.Error(t, c.Bcast(background, sink, 1), "%d bytes", size)
+		})
+	}
+}

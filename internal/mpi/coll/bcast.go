@@ -20,7 +20,7 @@ func (p *planner) Bcast(data Buffer, root int) {
 func (p *planner) bcast(data Buffer, root int) {
 	l := p.hosts()
 	if l.nested && data.Size >= minStriped {
-		p.bcastStriped(p.readable(data), root)
+		p.bcastStriped(data, root)
 		return
 	}
 	var t tree
@@ -50,6 +50,9 @@ func (c *Comm) bcastFanout(size int) int {
 // bcastStriped has several ranks of each host take turns to carry segments across the network, since one core
 // cannot fill a fast link.
 func (p *planner) bcastStriped(data Buffer, root int) {
+	if p.local.me != root {
+		data = p.readable(data)
+	}
 	var trees [maxStripes]tree
 	stripes := min(maxStripes, p.hosts().widest)
 	for stripe := range stripes {
