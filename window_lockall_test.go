@@ -174,3 +174,20 @@ func TestPartsOfScatteredRanks(t *testing.T) {
 		require.NoError(t, w.Free(background))
 	})
 }
+
+// The step that leaves the global lock starts only once the put has landed. Rank 0 must still be there to answer it.
+func TestFreeFollowsAnUnlockAllThatWasGivenUp(t *testing.T) {
+	withWindow(t, sim.Config{Ranks: globalRanks}, 1, func(world *xmpi.Comm, w *xmpi.Window, _ []int64, node *sim.Node) {
+		if world.Rank() != 2 {
+			return
+		}
+		require.NoError(t, w.LockAll(background, 0))
+		began := node.Now()
+		node.Network.Cut = func(from, to int, _ proto.Lane) bool {
+			since := node.Now().Sub(began)
+			return from == 2 && (to == 3 && since < 5*time.Millisecond || to == 0 && since > 4*time.Millisecond && since < 40*time.Millisecond)
+		}
+		require.NoError(t, w.Put(cells(7), xmpi.At(3, 0)))
+		require.ErrorIs(t, w.UnlockAll(within(node, time.Millisecond)), context.DeadlineExceeded)
+	})
+}

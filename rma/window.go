@@ -152,6 +152,11 @@ func (w *Window) leave(ctx context.Context) error {
 			return err
 		}
 	}
+	if w.global != nil { // the barrier must find the step that leaves it begun
+		if err := w.wait(ctx, core.ConditionFunc(func() bool { return w.global.flushes == 0 })); err != nil {
+			return err
+		}
+	}
 	return w.barrier(ctx, true)
 }
 
