@@ -82,7 +82,6 @@ func (l *lock) acquire(role uint64) {
 
 // release follows the operations before it.
 func (l *lock) release() {
-	l.peer.unpin()
 	if l.state != holding {
 		if l.state == unchecked {
 			l.state = unlocked

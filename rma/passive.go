@@ -114,6 +114,7 @@ func (w *Window) Unlock(ctx context.Context, rank int) error {
 	if p.lock.global {
 		defer w.engine.Flush() // the step that leaves it
 	}
+	p.unpin()
 	p.lock.release()
 	return drain(ctx, p)
 }
@@ -180,6 +181,7 @@ func (w *Window) UnlockAll(ctx context.Context) error {
 func (w *Window) releaseAll() {
 	for _, p := range w.known {
 		if p.lock.held() {
+			p.unpin()
 			p.lock.release()
 		}
 	}
