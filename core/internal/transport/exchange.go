@@ -116,7 +116,7 @@ func (x *Exchange) timedOut() {
 		x.repeat()
 		return
 	}
-	timeouts.whenCaughtUp(func() {
+	timeouts.whenCaughtUp(x.lane.peer, func() {
 		if x.outstanding && x.timing.Seq == seq {
 			x.repeat()
 		}

@@ -68,7 +68,7 @@ func (l *lane) receivePing(h *proto.Header) {
 		return
 	}
 	via, ping := l.replyVia, *h
-	l.peer.transport.timeouts.whenCaughtUp(func() { l.echo(via, &ping) })
+	l.peer.transport.timeouts.whenCaughtUp(l.peer, func() { l.echo(via, &ping) })
 }
 
 func (l *lane) echo(via *lane, ping *proto.Header) {
@@ -83,7 +83,7 @@ func (l *lane) receiveEcho() {
 		l.echoed(via)
 		return
 	}
-	timeouts.whenCaughtUp(func() { l.echoed(via) })
+	timeouts.whenCaughtUp(l.peer, func() { l.echoed(via) })
 }
 
 // echoed notes that a ping was answered through via's link.

@@ -24,7 +24,12 @@ type timeouts struct {
 
 	behind      bool // the last poll found input
 	pollsBehind int  // for which something has been put off
-	afterInput  []func()
+	afterInput  []deferred
+}
+
+type deferred struct {
+	peer *Peer
+	do   func()
 }
 
 func (s *timeouts) init(loop *progress.Loop) { s.loop, s.timer.Fire = loop, s.fire }
@@ -41,11 +46,12 @@ func (s *timeouts) watch(l *lane) {
 
 func (s *timeouts) remove(p *Peer) {
 	s.lanes = slices.DeleteFunc(s.lanes, func(l *lane) bool { return l.peer == p })
+	s.afterInput = slices.DeleteFunc(s.afterInput, func(d deferred) bool { return d.peer == p })
 }
 
-// whenCaughtUp calls f once the rank has read what has arrived on all its links.
-func (s *timeouts) whenCaughtUp(f func()) {
-	s.afterInput = append(s.afterInput, f)
+// whenCaughtUp calls f once the rank has read what has arrived on all its links, unless p is dropped first.
+func (s *timeouts) whenCaughtUp(p *Peer, f func()) {
+	s.afterInput = append(s.afterInput, deferred{p, f})
 	s.loop.AdvanceTimer(&s.timer, 0)
 }
 
@@ -87,8 +93,8 @@ func (s *timeouts) fire() {
 
 // catchUp does what has waited for the end of the input.
 func (s *timeouts) catchUp(now proto.Time) {
-	for _, f := range s.afterInput {
-		f()
+	for _, d := range s.afterInput {
+		d.do()
 	}
 	s.afterInput, s.pollsBehind = nil, 0
 	for _, l := range s.lanes {
