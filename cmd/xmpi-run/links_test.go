@@ -140,7 +140,7 @@ func TestWithoutRoot(t *testing.T) {
 		return j
 	}
 	require.Len(t, asNobody(xmpiRun(t, "-n 4", rank, "ring")).ends(0).lines(), 4)
-	asNobody(limited(t, "-n 1024", "-n 256", rank, "barrier")).ends(0)
+	asNobody(limited(t, "-n 1024", "-n 256", rank, "wide")).ends(0)
 	asNobody(xmpiRun(t, "--lab 2", "true")).ends(125, "sudo")
 }
 

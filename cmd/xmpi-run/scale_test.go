@@ -38,6 +38,13 @@ func TestAHardLimitOnFilesIsNamedBeforeAnyRankStarts(t *testing.T) {
 	}
 }
 
+// The daemon has a thread for every rank, as on a host with a core for each.
+func TestRanksThatFitTheLimitOnFilesMayAllAskAtOnce(t *testing.T) {
+	j := limited(t, "-n 500", "-n 150", "env", "GOMAXPROCS=2", rank, "wide")
+	j.Env = append(j.Env, "GOMAXPROCS=150")
+	j.ends(0)
+}
+
 func TestAHardLimitOnFilesIsNamedBeforeAnyLinkOpens(t *testing.T) {
 	labtest.Require(t)
 	j := limited(t, "-n 150", "--lab 2 -n 40", rank, "ring").ends(125, "needed for the links of 20 ranks on eth0, and the limit is 150")

@@ -57,6 +57,7 @@ type Agent struct {
 	listener  *net.UnixListener
 	secret    string
 	recipient recipient
+	turns     chan struct{} // of all connections
 
 	mu       sync.Mutex
 	clients  map[int]*client
@@ -72,7 +73,7 @@ type Agent struct {
 // Start returns an agent that waits for its ranks. It touches no interface until they ask.
 func Start(config Config) (*Agent, error) {
 	a := &Agent{config: config, secret: rand.Text(), clients: map[int]*client{}, complete: make(chan struct{})}
-	a.network.configured = make(chan struct{})
+	a.network.configured, a.turns = make(chan struct{}), make(chan struct{}, maxHandingOut)
 	a.addresses = newAddressExchange(len(config.Ranks))
 	a.failedRanks.grown.L = &a.failedRanks.mu
 	err := a.ports.UnmarshalText([]byte(config.Ports))

@@ -37,6 +37,11 @@ func Dial(ticket string, rank int) (*rpc.Conn, HelloRequest, error) {
 // MaxGreeting bounds the connections that have yet to say Hello, each of which is an open file.
 const MaxGreeting = 16
 
+// maxHandingOut bounds the replies with files, each of which holds copies until it is sent. All ranks ask at
+// once, and a host of many cores would answer them all at once. Those that wait for SelectRails may take
+// every turn, since it needs none.
+const maxHandingOut = 4
+
 func (a *Agent) accept() {
 	for greeting := make(chan struct{}, MaxGreeting); ; {
 		greeting <- struct{}{}
@@ -63,6 +68,7 @@ func (a *Agent) serve(c *client, greeted func()) {
 		defer greeted()
 		return a.authenticate(c, hello)
 	})
+	c.conn.Turns = a.turns
 	c.conn.Serve()
 	greeted()
 	a.mu.Lock()

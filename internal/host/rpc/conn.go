@@ -16,10 +16,17 @@ import (
 // ErrClosed reports that the other end has gone.
 var ErrClosed = errors.New("connection closed")
 
-type handler func(argument json.RawMessage) (result any, files []*os.File, err error)
+type handler struct {
+	run       func(argument json.RawMessage) (result any, files []*os.File, err error)
+	withFiles bool
+}
 
 // Conn is one end of a connection. It is safe for concurrent use.
 type Conn struct {
+	// Turns, if set before Serve, bounds by its capacity how many calls for files are answered at once, on all
+	// connections that share it. Their files are open until they are sent.
+	Turns chan struct{}
+
 	socket  *net.UnixConn
 	writing sync.Mutex
 
@@ -88,8 +95,12 @@ func (c *Conn) answer(call message) {
 	reply := message{ID: call.ID}
 	var result any
 	err := fmt.Errorf("unknown request %q: the two ends are different versions of xmpi", call.Method)
+	if handle.withFiles && c.Turns != nil {
+		c.Turns <- struct{}{}
+		defer func() { <-c.Turns }()
+	}
 	if ok {
-		result, reply.files, err = handle(call.Body)
+		result, reply.files, err = handle.run(call.Body)
 		defer CloseAll(reply.files)
 	}
 	if err == nil {

@@ -37,7 +37,7 @@ func (m Method[In, Out]) CallFiles(c *Conn, in In) (out Out, files []*os.File, e
 
 // Handle makes this end answer the method.
 func (m Method[In, Out]) Handle(c *Conn, handle func(In) (Out, error)) {
-	m.HandleFiles(c, func(in In) (Out, []*os.File, error) {
+	m.register(c, false, func(in In) (Out, []*os.File, error) {
 		out, err := handle(in)
 		return out, nil, err
 	})
@@ -45,13 +45,17 @@ func (m Method[In, Out]) Handle(c *Conn, handle func(In) (Out, error)) {
 
 // HandleFiles is Handle for a method that returns files. They are closed here once they are sent.
 func (m Method[In, Out]) HandleFiles(c *Conn, handle func(In) (Out, []*os.File, error)) {
+	m.register(c, true, handle)
+}
+
+func (m Method[In, Out]) register(c *Conn, withFiles bool, handle func(In) (Out, []*os.File, error)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.handlers[string(m)] = func(argument json.RawMessage) (any, []*os.File, error) {
+	c.handlers[string(m)] = handler{withFiles: withFiles, run: func(argument json.RawMessage) (any, []*os.File, error) {
 		var in In
 		if err := json.Unmarshal(argument, &in); err != nil {
 			return nil, nil, err
 		}
 		return handle(in)
-	}
+	}}
 }

@@ -46,6 +46,8 @@ func main() {
 		long(world)
 	case mode == "barrier":
 		check(world.Barrier(ctx))
+	case mode == "wide":
+		wide(world)
 	case mode == "size":
 		fmt.Println("size", world.Size())
 	case mode == "parent":
@@ -137,4 +139,20 @@ func device(world *xmpi.Comm) {
 		}
 	}
 	fmt.Println(strings.Join(names, "+"))
+}
+
+// wide exchanges with every rank, and makes windows, for whose memory all ask the agent at once.
+func wide(world *xmpi.Comm) {
+	got := make([]int, world.Size())
+	check(xmpi.Alltoall(ctx, world, slices.Repeat([]int{world.Rank()}, world.Size()), got))
+	for rank, value := range got {
+		if value != rank {
+			check(errors.New("wrong data"))
+		}
+	}
+	for range 3 {
+		window, err := world.AllocateWindow(ctx, 8, 1)
+		check(err)
+		check(window.Free(ctx))
+	}
 }
