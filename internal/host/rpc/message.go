@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"slices"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -36,11 +37,25 @@ func send(socket *net.UnixConn, m message) error {
 		return err
 	}
 	for batch := range slices.Chunk(m.files, filesPerBatch) {
-		if _, _, err := socket.WriteMsgUnix([]byte{0}, rights(batch), nil); err != nil {
+		if err := sendFiles(socket, batch); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// transitPatience is how long a batch waits for others to be received. Linux counts all of a user's descriptors
+// in transit, those of other jobs too, against the sender's limit on open files.
+var transitPatience = 10 * time.Second
+
+func sendFiles(socket *net.UnixConn, batch []*os.File) error {
+	for start := time.Now(); time.Since(start) < transitPatience; time.Sleep(time.Millisecond) {
+		if _, _, err := socket.WriteMsgUnix([]byte{0}, rights(batch), nil); !errors.Is(err, unix.ETOOMANYREFS) {
+			return err
+		}
+	}
+	_, err := socket.Write([]byte{0}) // The receiver misses the files, and names the limit.
+	return err
 }
 
 // rights returns the control message that carries files.

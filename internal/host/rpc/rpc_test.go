@@ -4,9 +4,12 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"net"
 	"os"
+	"runtime"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
@@ -126,4 +129,41 @@ func TestParkedFilesComeBackInOrderAnyNumberOfTimes(t *testing.T) {
 		}
 		CloseAll(got)
 	}
+}
+
+func TestFilesWaitWhileTheUserHasTooManyInTransit(t *testing.T) {
+	runtime.LockOSThread() // for good, since it stops being root's, whom the limit does not bind
+	if os.Geteuid() == 0 {
+		const user = 60009
+		_, _, errno := unix.RawSyscall(unix.SYS_SETRESUID, user, user, user)
+		require.Zero(t, errno)
+	}
+	var ends [2]*net.UnixConn
+	a, b, err := Pair()
+	require.NoError(t, err)
+	for i, file := range []*os.File{a, b} {
+		ends[i], err = Socket(file)
+		require.NoError(t, err)
+		defer ends[i].Close()
+	}
+	pass := func() message {
+		require.NoError(t, send(ends[0], message{files: []*os.File{os.Stdin}}))
+		m, err := receive(ends[1])
+		require.NoError(t, err)
+		CloseAll(m.files)
+		return m
+	}
+	parked, err := Park(slices.Repeat([]*os.File{os.Stdin}, filesPerBatch))
+	require.NoError(t, err)
+	var limit unix.Rlimit
+	require.NoError(t, unix.Getrlimit(unix.RLIMIT_NOFILE, &limit))
+	require.NoError(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &unix.Rlimit{Cur: filesPerBatch - 1, Max: limit.Max}))
+	defer func() { require.NoError(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &limit)) }()
+
+	usual := transitPatience
+	transitPatience = 10 * time.Millisecond
+	require.Contains(t, pass().Error, "ulimit -n")
+	transitPatience = usual
+	time.AfterFunc(50*time.Millisecond, func() { CloseAll(parked) })
+	require.Len(t, pass().files, 1)
 }
