@@ -1,10 +1,13 @@
 package agent
 
 import (
+	"crypto/rand"
 	"os"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 
 	"github.com/xmpi-go/xmpi/internal/host/privsep"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
@@ -50,4 +53,19 @@ func TestOnlyAnAuthenticatedRankIsServed(t *testing.T) {
 	require.NoError(t, err)
 	defer rpc.CloseAll(files)
 	require.Equal(t, []Rail{{Interface: "lo", MTU: 65535, Sockets: privsep.Sockets{Files: 1}}}, links.Rails)
+}
+
+func TestARankWaitsForRoomInTheAgentsBacklog(t *testing.T) {
+	name := "@xmpi-" + rand.Text()
+	listener, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	require.NoError(t, err)
+	defer unix.Close(listener)
+	require.NoError(t, unix.Bind(listener, &unix.SockaddrUnix{Name: name}))
+	require.NoError(t, unix.Listen(listener, 0)) // room for one
+	time.AfterFunc(50*time.Millisecond, func() { _ = unix.Listen(listener, 1) })
+	for rank := range 2 {
+		conn, _, err := Dial(name+":secret", rank)
+		require.NoError(t, err)
+		conn.Close()
+	}
 }

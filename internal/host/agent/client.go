@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
+	"time"
 
 	"github.com/xmpi-go/xmpi/internal/host/proc"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
@@ -28,6 +30,10 @@ type client struct {
 func Dial(ticket string, rank int) (*rpc.Conn, HelloRequest, error) {
 	name, secret, _ := strings.Cut(ticket, ":")
 	socket, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: name})
+	for errors.Is(err, syscall.EAGAIN) { // More ranks are connecting than net.core.somaxconn.
+		time.Sleep(5 * time.Millisecond)
+		socket, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: name})
+	}
 	if err != nil {
 		return nil, HelloRequest{}, fmt.Errorf("cannot reach this host's agent, which must be in the same network namespace: %w", err)
 	}
