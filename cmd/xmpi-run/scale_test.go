@@ -99,6 +99,8 @@ func TestAJumpHostWithTheDefaultMaxStartups(t *testing.T) {
 
 	j = c.xmpiRun("ann", "-H stranger", "true").ends(125, "cannot start on stranger", "Permission denied")
 	require.NotContains(t, j.err.String(), "tries")
+	j = c.xmpiRun("ann", "-H stranger@host2 --ssh", "ssh -o LogLevel=QUIET -o BatchMode=yes", "true").ends(125, "cannot start on")
+	require.NotContains(t, j.err.String(), "tries")
 }
 
 func TestAHostThatDropsEveryConnectionIsGivenUp(t *testing.T) {

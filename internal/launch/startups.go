@@ -70,14 +70,14 @@ func pauseAfter(tries int) time.Duration {
 // whose packet came first. With a ProxyJump, any failure of the first hop ends in the same words, after its own.
 var (
 	closedEarly = regexp.MustCompile(`(^|; )(Connection (closed|reset) by |\w+_exchange_identification: |banner exchange: )[^;]*$`)
-	otherCause  = regexp.MustCompile(`(?i)denied|failed|failures|refused|resolve|timed out|no route|unreachable|negotiate`)
+	otherCause  = regexp.MustCompile(`(?i)denied|expired|failed|failures|refused|resolve|timed out|no route|unreachable|negotiate`)
 )
 
 // sshFailed is the exit status of ssh for an error of its own.
 const sshFailed = 255
 
-// wasDropped reports whether ssh's end may be the work of MaxStartups. Under -q it prints nothing. To try
-// again after a refusal could get the user locked out.
+// wasDropped reports whether ssh's end may be the work of MaxStartups. To try again after a refusal
+// could get the user locked out, and a quiet ssh may have been refused.
 func wasDropped(status int, stderr string) bool {
-	return status == sshFailed && (stderr == "" || closedEarly.MatchString(stderr) && !otherCause.MatchString(stderr))
+	return status == sshFailed && closedEarly.MatchString(stderr) && !otherCause.MatchString(stderr)
 }

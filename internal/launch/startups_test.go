@@ -9,12 +9,14 @@ import (
 func TestOnlyADroppedConnectionIsTriedAgain(t *testing.T) {
 	const secondHop = "; kex_exchange_identification: Connection closed by remote host; Connection closed by UNKNOWN port 65535"
 	for stderr, want := range map[string]bool{
-		"": true,
 		"ssh_exchange_identification: read: Connection reset by peer":                                      true,
 		"kex_exchange_identification: read: Connection reset by peer; Connection reset by fd00::1 port 22": true,
 		"Connection closed by 10.0.0.1 port 22; Connection closed by UNKNOWN port 65535":                   true,
 		"banner exchange: Connection to 10.0.0.1 port 22: Broken pipe":                                     true,
 		"Connection closed by 10.0.0.1 port 22" + secondHop:                                                true,
+
+		"": false, // as under -q, whatever the cause
+		"Your account has expired; please contact your system administrator; Connection closed by 10.0.0.1 port 22": false,
 
 		"ann@node1: Permission denied (publickey).":                                   false,
 		"ann@jump: Permission denied (publickey)." + secondHop:                        false,
