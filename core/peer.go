@@ -57,7 +57,7 @@ func newPeer(e *Engine, rank int) (*peer, error) {
 	}
 	p := &peer{engine: e, rank: rank, wire: wire, nextSeq: proto.FirstSeq, expected: proto.FirstSeq}
 	p.credit, p.returnAbove = e.limits.credit, e.limits.returnAbove()
-	p.eagerUpTo = e.limits.eagerFor(wire, e.rndv.Thresholds(wire).TCPFrom)
+	p.eagerUpTo = e.limits.eagerFor(wire, e.rndv.Thresholds(wire).EagerBelow)
 	e.peers.Set(rank, p)
 	return p, nil
 }

@@ -84,12 +84,11 @@ func newLimits(o Overrides, ranks int) limits {
 func (l *limits) returnAbove() int { return l.credit / 4 }
 
 // eagerFor returns the longest eager message to a peer.
-func (l *limits) eagerFor(wire *transport.Peer, tcpFrom int) int {
+func (l *limits) eagerFor(wire *transport.Peer, eagerBelow int) int {
 	// Rendezvous saves a copy when the receive comes late, and costs a round trip. It starts
 	// where that round trip is an eighth of the transfer.
 	fast, bulk, _ := wire.Costs()
 	size := min(1<<bits.Len(uint(16*int(fast.Latency)*bulk.Bandwidth/1000)), maxEager)
-	// The costs of a TCP stream include its round trip.
-	size = max(min(size, tcpFrom-1), minEager)
+	size = max(min(size, eagerBelow-1), minEager)
 	return min(threshold.AtMost(l.eagerOverride, size), maxUnsolicited)
 }

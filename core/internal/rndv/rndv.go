@@ -105,6 +105,8 @@ type Thresholds struct {
 	GetUpTo int
 	// From TCPFrom on, the costs leave no doubt that a stream is the faster. From TrialFrom on, both are timed.
 	TCPFrom, TrialFrom int
+	// EagerBelow is the size from which a stream repays its round trip too.
+	EagerBelow int
 	// From SingleCopyFrom on, a receiver may read the sender's memory.
 	SingleCopyFrom int
 }
@@ -114,7 +116,7 @@ func (t Thresholds) StreamFrom() int { return min(t.TCPFrom, t.TrialFrom) }
 
 // Thresholds returns those for a peer.
 func (r *Rendezvous) Thresholds(wire *transport.Peer) Thresholds {
-	t := Thresholds{TCPFrom: threshold.Never, TrialFrom: threshold.Never, SingleCopyFrom: threshold.Never}
+	t := Thresholds{TCPFrom: threshold.Never, EagerBelow: threshold.Never, TrialFrom: threshold.Never, SingleCopyFrom: threshold.Never}
 	if m := r.config.Memory; m != nil && m.Reaches(wire.Rank()) {
 		t.SingleCopyFrom = threshold.AtLeast(r.config.SingleCopy, singleCopyFrom)
 	}
@@ -122,7 +124,12 @@ func (r *Rendezvous) Thresholds(wire *transport.Peer) Thresholds {
 	if d := r.config.Dialer; d != nil && !wire.Reliable() && wire.Rails() == 1 && d.Reaches(wire.Rank()) {
 		_, frames, frame := wire.Costs()
 		t.TCPFrom = threshold.AtLeast(r.config.TCP, crossover(frames, frame, d.Costs()))
-		if t.TCPFrom == threshold.Never && r.config.TCP == 0 {
+		t.EagerBelow = t.TCPFrom
+		switch {
+		case t.TCPFrom != threshold.Never || r.config.TCP != 0:
+		case r.config.Oversubscribed:
+			t.TCPFrom = sharedCoresFrom
+		default:
 			t.TrialFrom = trialFrom
 		}
 	}

@@ -162,3 +162,19 @@ func TestTheBudgetBoundsWhatIsOnItsWayAndSendersTakeTurns(t *testing.T) {
 	assert.LessOrEqual(t, peak, (depth+1)*quantum)
 	assert.Greater(t, peak, quantum)
 }
+
+// With an odd seed the costs leave doubt, and a trial would wait for many more messages.
+func TestRanksThatShareCoresTakeAStreamWithNoTrial(t *testing.T) {
+	const messages, size = 5, 200_000
+	for _, shared := range []bool{true, false} {
+		run(t, sim.New(sim.Config{Seed: 1, Ranks: 2}), rndv.Config{Oversubscribed: shared}, func(r *rank) {
+			other := 1 - r.Node.Rank
+			for i := 1; i <= messages; i++ {
+				r.send(other, size, size)
+				r.Until(func() bool { return r.sent >= i && r.received >= i })
+			}
+			assert.Equal(t, shared, r.Node.Dialer().Report().BytesReceived >= size)
+			assert.Equal(t, threshold.Never, r.Thresholds(r.To(other)).EagerBelow, "a round trip waits for a core")
+		})
+	}
+}

@@ -14,6 +14,8 @@ import (
 const (
 	// trialFrom is the size below which a stream's longer round trip decides.
 	trialFrom = 256 << 10
+	// Where ranks share cores, a transfer's time is mostly others' work, and the fewest copies win with no trial.
+	sharedCoresFrom = 128 << 10
 	// A trial compares the medians of so many transfers, since a rank may be held up during any one.
 	trialLength = 5
 	// Each trial that changes nothing doubles the transfers until the next, up to maxRun. It comes at once

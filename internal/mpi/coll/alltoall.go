@@ -43,7 +43,11 @@ func (p *planner) exchange(all team, skip int, data, into func(rank int) Buffer)
 	n := all.Size()
 	for i := skip; i < n; i++ {
 		to := wrap(all.me+i, n)
-		p.sendBlock(all.JobRank(to), data(to))
+		if block := data(to); n > 2 && block.Size >= minPaced {
+			p.sendPaced(all.JobRank(to), block)
+		} else {
+			p.sendBlock(all.JobRank(to), block)
+		}
 	}
 	p.recvFromEach(all, skip, into)
 }

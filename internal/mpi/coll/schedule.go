@@ -197,7 +197,7 @@ func (s *Schedule) advance() (blocker *core.Request) {
 			s.skipStep(step)
 		case step.kind == sending:
 			if step.data.Layout != nil || !e.Inject(int(step.peer), s.context, s.tag, step.data.Bytes()) {
-				e.Send(step.begin(e), int(step.peer), s.context, s.tag, step.data, core.Standard)
+				e.Send(step.begin(e), int(step.peer), s.context, s.tag, step.data, step.mode)
 			}
 		case step.kind == receiving:
 			e.Recv(step.begin(e), int(step.peer), s.context, s.tag, s.room(step))

@@ -37,6 +37,7 @@ const (
 type step struct {
 	kind    stepKind
 	busy    bool          // its transfer has started, and has not been awaited
+	mode    core.Mode     // of a send
 	peer    int32         // in the job
 	x, y    int           // the steps that are awaited, or the arguments of move
 	request *core.Request // while it is busy, or for good in a reusable schedule
@@ -68,6 +69,12 @@ func (l *stepList) add(kind stepKind) *step {
 func (l *stepList) mark() int { return len(l.steps) }
 
 func (l *stepList) send(to int, data Buffer) { l.transfer(sending, to, data) }
+
+// sendPaced is send for bytes that leave only when their receiver asks for them.
+func (l *stepList) sendPaced(to int, data Buffer) {
+	l.send(to, data)
+	l.steps[l.mark()-1].mode = core.Synchronous
+}
 
 func (l *stepList) recv(from int, into Buffer) { l.transfer(receiving, from, into) }
 

@@ -34,6 +34,9 @@ const (
 	// maxLeaderBlock is the largest block that is cheaper to pass through its host's leader than
 	// to send over the network by itself.
 	maxLeaderBlock = 6 << 10
+	// minPaced is the least block that is never eager in an all-to-all. Its round trip passes during the other
+	// blocks, and a few such from different ranks would overflow a receive ring.
+	minPaced = 160 << 10
 	// maxDisseminated is the mean block up to which an allgather relays.
 	maxDisseminated = 2 << 10
 	// maxRelayed bounds the bytes that a rank stages to relay them.
