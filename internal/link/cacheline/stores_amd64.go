@@ -13,7 +13,7 @@ func streamLines(to, from []byte)
 //go:noescape
 func Prefetch(memory []byte)
 
-// Claim starts to fetch a cache line for writing.
+// Claim starts to fetch memory for writing.
 //
 //go:noescape
-func Claim(line *byte)
+func Claim(memory []byte)

@@ -38,8 +38,14 @@ line:
 	JG         line
 	RET
 
-// func Claim(line *byte)
-TEXT ·Claim(SB), NOSPLIT, $0-8
-	MOVQ line+0(FP), DI
+// func Claim(memory []byte)
+TEXT ·Claim(SB), NOSPLIT, $0-24
+	MOVQ memory_base+0(FP), DI
+	MOVQ memory_len+8(FP), CX
+
+line:
 	BYTE $0x0f; BYTE $0x0d; BYTE $0x0f // PREFETCHW (DI)
+	ADDQ $64, DI
+	SUBQ $64, CX
+	JG   line
 	RET

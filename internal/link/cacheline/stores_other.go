@@ -15,5 +15,5 @@ func streamLines(to, from []byte) { copy(to, from) }
 // Prefetch starts to fetch memory for reading.
 func Prefetch([]byte) {}
 
-// Claim starts to fetch a cache line for writing.
-func Claim(*byte) {}
+// Claim starts to fetch memory for writing.
+func Claim([]byte) {}

@@ -85,7 +85,9 @@ func (l *Link) Connect(peer int) (link.Route, error) {
 	if to < 0 || to == l.self {
 		return nil, nil
 	}
-	return &route{channel: l.layout.channel(l.memory, l.self, to), link: l, header: &l.headers[to], to: to}, nil
+	r := &route{channel: l.layout.channel(l.memory, l.self, to), link: l, header: &l.headers[to], to: to}
+	l.inbound[to].back = r
+	return r, nil
 }
 
 // Stats implements link.Link.

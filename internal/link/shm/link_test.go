@@ -190,3 +190,18 @@ func TestBadSetUpIsNamed(t *testing.T) {
 	_, err = Open(h.copies(t)[:3], link.Identity{}, h.local[:2], link.Locality{})
 	require.ErrorContains(t, err, "not made for 2 ranks")
 }
+
+func TestARankThatSendsBetweenAllItsPollsKeepsUp(t *testing.T) {
+	const rounds, each = 200, 3
+	h := newHost(t, 2)
+	a, b := h.open(t, 0), h.open(t, 1)
+	there, back := connect(t, a, b), connect(t, b, a)
+	for round := 1; round <= rounds; round++ {
+		for range each {
+			require.True(t, there.Send(batchOf(noise[:200], 8)))
+		}
+		require.True(t, back.Send(batchOf(noise[:8], 8)))
+		b.Poll(0, discard)
+		require.LessOrEqual(t, round*each-int(b.Stats().FramesReceived), maxSingles*each)
+	}
+}

@@ -11,6 +11,8 @@ import (
 const (
 	// pollBatch bounds the frames that one Poll takes from one channel.
 	pollBatch = 32
+	// maxSingles is for a rank that sends between all its polls, and might fall behind by taking one frame in each.
+	maxSingles = 8
 	// prefetchBytes is how much of a frame to fetch at once. The CPU finds the rest by itself.
 	prefetchBytes = 2 << 10
 )
@@ -21,6 +23,8 @@ type inbound struct {
 	read     position
 	released position // freed as last written
 	from     int
+	singles  int    // batches of one frame since the channel was last seen empty
+	back     *route // to the sender, once connected
 }
 
 // next returns the slot of the next frame and its stamp, and whether that frame has arrived.
@@ -45,16 +49,27 @@ func (l *Link) Poll(_ proto.Time, to link.Receiver) bool {
 	for _, in := range l.watched {
 		if in.pending() {
 			found = l.deliver(in, to)
+		} else {
+			in.singles = 0
 		}
 	}
 	return found
 }
 
-// deliver hands over a batch of a channel's frames, and reports whether there was any.
+// deliver hands over a batch of a channel's frames, and reports whether there was any. A reply is a batch by
+// itself, unless frames are piling up: its sender has claimed the next slot, and a look at that would wait.
 func (l *Link) deliver(in *inbound, to link.Receiver) bool {
-	for n := range pollBatch {
+	batch := pollBatch
+	if r := in.back; r != nil && r.written != r.answered {
+		r.claimForReply()
+		if in.singles < maxSingles {
+			batch, in.singles = 1, in.singles+1
+		}
+	}
+	for n := range batch {
 		slot, stamp, arrived := in.next()
 		if !arrived {
+			in.singles = 0
 			return n > 0
 		}
 		var frame []byte

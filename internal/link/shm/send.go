@@ -19,6 +19,7 @@ type route struct {
 	written   position
 	knownFree position // freed as last read; that cache line is fetched only when room runs out
 	refusedAt position // freed when a Send last found no room
+	answered  position // written when the peer was last heard from
 	copier    copier
 	to        int
 	blocked   bool // listed in link.starving
@@ -32,16 +33,18 @@ func (r *route) Limits() link.Limits {
 
 // Send implements link.Route.
 func (r *route) Send(batch *proto.Batch) bool {
-	var line inline
+	var staged inline
+	line := &staged
 	head, body := batch.Heads, batch.Body
 	size, next := len(head)+len(body), position{r.written.frames + 1, r.written.bytes}
 	if size <= len(line) {
 		if !r.fits(next) && !r.refresh(next) {
 			return false
 		}
-		copy(line[:], head)
-		if len(body) > 0 {
-			copy(line[len(head):], body)
+		if len(body) == 0 && cap(head) >= len(line) { // what lies past the frame does no harm
+			line = (*inline)(head[:len(line)])
+		} else {
+			copy(line[copy(line[:], head):], body)
 		}
 	} else {
 		if len(body) == 0 {
@@ -56,10 +59,10 @@ func (r *route) Send(batch *proto.Batch) bool {
 		r.copier.copy(frame[copy(frame, head):], body, at, int(at)&(len(r.ring)-1) < streamFrom)
 		binary.NativeEndian.PutUint32(line[:], at)
 	}
-	publish(r.slotAfter(r.written.frames), &line, stampOf(next.frames, size))
+	publish(r.slotAfter(r.written.frames), line, stampOf(next.frames, size))
 	// Outside a burst this would only make the receiver miss when it next looks for a frame.
 	if r.link.bursting {
-		cacheline.Claim(&r.slotAfter(next.frames + claimAhead).inline[0])
+		r.slotAfter(next.frames + claimAhead).claim()
 	}
 	r.link.bursting = true
 	r.written = next
@@ -75,6 +78,23 @@ func (r *route) Send(batch *proto.Batch) bool {
 	}
 	return true
 }
+
+// claimForReply is for when the peer is heard from, which is often soon followed by sends like the last ones.
+// The receiver has copies of the lines that those will write, and taking them away costs as much as a frame's
+// whole way. Started now, that passes while this rank handles what has come.
+func (r *route) claimForReply() {
+	frames, bytes := r.written.frames-r.answered.frames, r.written.bytes-r.answered.bytes
+	r.answered = r.written
+	if bytes > 0 {
+		room := r.ring[int(roundUp(r.written.bytes, cacheLine))&(len(r.ring)-1):]
+		cacheline.Claim(room[:min(int(bytes), prefetchBytes, len(room))])
+	}
+	for i := range min(frames, claimAhead) {
+		r.slotAfter(r.written.frames + i).claim()
+	}
+}
+
+func (s *slot) claim() { cacheline.Claim(s.inline[:]) }
 
 // place returns where in the data ring the next frame goes: on cache lines of its own, with its
 // body at the start of one, and not across the ring's end.
