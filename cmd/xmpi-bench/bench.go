@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"fmt"
 
 	"github.com/xmpi-go/xmpi"
@@ -66,12 +67,15 @@ func (b *bench) requirePattern(data []byte, what string) {
 
 // fill is C's memset. It copies from a short run, which stays in the nearest cache.
 func fill(data []byte, value byte) {
-	const run = 4 << 10
-	if len(data) == 0 {
-		return
+	const byWords, run = 512, 4 << 10
+	at := 0
+	for word := uint64(value) * 0x0101010101010101; at+8 <= min(len(data), byWords); at += 8 {
+		binary.NativeEndian.PutUint64(data[at:], word)
 	}
-	data[0] = value
-	for at := 1; at < len(data); {
+	for ; at < min(len(data), byWords); at++ {
+		data[at] = value
+	}
+	for at < len(data) {
 		at += copy(data[at:], data[:min(at, run)])
 	}
 }
