@@ -12,6 +12,10 @@ import (
 
 // Bcast copies root's data to every rank.
 func Bcast[T any](ctx context.Context, c *Comm, data []T, root int) error {
+	memory := datatype.Of(data)
+	if datatype.Check[T]() == nil && uint(root) < uint(c.Size()) && c.coll.CachesPlan(memory.Size, coll.Reduction{}) {
+		return c.runCached(ctx, memory.Bytes(), memory.Bytes(), coll.Reduction{}, root)
+	}
 	return c.Bcast(ctx, Slice(data), root)
 }
 

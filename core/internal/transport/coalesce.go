@@ -36,7 +36,8 @@ func (p *Peer) TakesShort(size int) bool {
 	if p.eager.Len() > 0 || p.coalescer.full.Front() != nil {
 		return false
 	}
-	if p.InBurst() {
+	// Within a host, a queue for just the second message of a burst would cost more than its frame.
+	if p.InBurst() && (!p.Reliable() || p.coalescer.open != nil) {
 		return size <= int(uint(p.smallFrame)/sharedFraction)
 	}
 	return size <= p.MaxShort()
