@@ -67,7 +67,7 @@ func TestMoreHostsThanConnectAtOnce(t *testing.T) {
 	slow(t)
 	host := labtest.New(t, lab.Config{}).Hosts[0]
 	j := limited(t, fmt.Sprint("-n ", 4**manyHosts+96), "--link udp -H "+hostNames(*manyHosts)+" --ssh", `sh -c 'eval "$@"'`, rank, "ring")
-	j.starter = host.Start
+	j.starter, j.longer = host.Start, time.Duration(*manyHosts/200)*time.Minute // all share this machine
 	require.Len(t, j.ends(0).lines(), *manyHosts)
 	require.Empty(t, j.err.String())
 

@@ -18,6 +18,24 @@ const enoughAnswers = 12
 // hostsAtOnce keeps a burst of probes, and of their answers, within a socket's default buffer.
 const hostsAtOnce = 32
 
+// maxProbed keeps a large job's probes from growing with its square. The engine finds the MTU of any other path
+// by itself, and the launcher reports one that is blocked when it is first used.
+const maxProbed = 2 * hostsAtOnce
+
+// probedBy returns the hosts that one tries: all the others, or its next ones and some spread over the rest.
+// The steps are the same for each, so each is tried by as many, and not all at the same moment.
+func probedBy(host, hosts int) (others []int) {
+	const near = maxProbed / 2
+	for i := 1; i <= min(hosts-1, maxProbed); i++ {
+		step := i
+		if i > near {
+			step = max(i, near+(i-near)*(hosts-1-near)/(maxProbed-near))
+		}
+		others = append(others, (host+step)%hosts)
+	}
+	return others
+}
+
 // Path is how this host uses one rail.
 type Path struct {
 	Endpoint
@@ -49,18 +67,14 @@ func (s mtuSearch) open() []*probe {
 	return s
 }
 
-// ProbeRails tries every other host on every rail.
+// ProbeRails tries other hosts on every rail.
 func (p *Prober) ProbeRails(rails []Rail) []Path {
 	paths := make([]Path, len(rails))
 	for r, rail := range rails {
 		mine := p.Info.Endpoints[rail[p.host]]
 		paths[r] = Path{Endpoint: mine, PathMTU: mine.MTU, Echo: p.Echo(rail)}
 	}
-	var others []int
-	for step := 1; step < len(p.infos); step++ { // Each starts elsewhere, to spread the load.
-		others = append(others, (p.host+step)%len(p.infos))
-	}
-	for hosts := range slices.Chunk(others, hostsAtOnce) {
+	for hosts := range slices.Chunk(probedBy(p.host, len(p.infos)), hostsAtOnce) {
 		p.probeHosts(rails, hosts, paths)
 	}
 	return paths
