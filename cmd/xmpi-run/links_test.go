@@ -118,6 +118,7 @@ func TestBinding(t *testing.T) {
 	require.Equal(t, unbound, masks(fmt.Sprint("-n ", len(cores)+1)))
 	labtest.Require(t)
 	require.Len(t, masks("--lab 2"), 2, "lab hosts share the machine's cores")
+	require.Equal(t, masks("--lab 2"), masks(fmt.Sprint("--lab 2 -n ", len(cores)+1)), "and keep to their own, however many ranks they have")
 }
 
 func TestUnderSudoRanksAreTheCaller(t *testing.T) {

@@ -64,7 +64,7 @@ func (j *job) planHosts() error {
 		switch shell := j.remoteShell(where, here); {
 		case j.lab != nil:
 			h.runInLab(j.lab.Hosts[number])
-			h.spec.Before, h.spec.Sharing = before, len(j.layout.hostOf)
+			h.spec.Before, h.spec.Sharing, h.spec.LabHosts = before, len(j.layout.hostOf), len(j.layout.hosts)
 		case shell == nil:
 			h.runHere()
 		default:

@@ -31,6 +31,8 @@ type (
 		agent.Recording
 		// Before and Sharing count the ranks on this machine: those of earlier hosts, and all.
 		Before, Sharing int
+		// LabHosts counts the job's hosts if they are all on this machine, and is otherwise zero.
+		LabHosts int
 	}
 	// BarrierOut ends a PMI barrier. NewBarrierOut makes it.
 	BarrierOut struct{ rpc.Payload }

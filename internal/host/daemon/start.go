@@ -56,8 +56,12 @@ func (d *daemon) start() error {
 	d.input = make(chan []byte, InputWindow)
 
 	var shares [][]int
-	if !config.Oversubscribed && d.spec.Bind != BindNone {
+	switch {
+	case d.spec.Bind == BindNone:
+	case !config.Oversubscribed:
 		shares = cpu.Shares(cores, d.spec.Sharing)[d.spec.Before:]
+	case 1 < d.spec.LabHosts && d.spec.LabHosts <= len(cores): // like real hosts, they do not run on each other's
+		cores = cpu.Shares(cores, d.spec.LabHosts)[d.spec.Host]
 	}
 	for i, rank := range config.Ranks {
 		share := cores
