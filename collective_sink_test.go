@@ -58,6 +58,24 @@ func TestResultsNeedNoPack(t *testing.T) {
 	})
 }
 
+func TestForwardedBlocksNeedNoPack(t *testing.T) {
+	const ranks, size = 5, 200_000
+	simworld.Run(t, sim.Config{Ranks: ranks, RanksPerHost: 3}, func(c *xmpi.Comm, _ *sim.Node) {
+		var got [ranks][size]byte
+		var blocks []xmpi.Buffer
+		for rank := range ranks {
+			blocks = append(blocks, xmpi.Callbacks(size, nil, func(at int, piece []byte) error {
+				copy(got[rank][at:], piece)
+				return nil
+			}))
+		}
+		assert.NoError(t, c.Allgatherv(background, xmpi.Slice(noise(c.Rank(), size)), blocks))
+		for rank := range ranks {
+			assert.True(t, bytes.Equal(noise(rank, size), got[rank][:]), "from rank %d", rank)
+		}
+	})
+}
+
 func TestTheRootOfABcastNeedsAPack(t *testing.T) {
 	for _, size := range []int{100, 100_000, 1 << 20} {
 		simworld.Run(t, sim.Config{Ranks: 6, RanksPerHost: 3}, func(c *xmpi.Comm, _ *sim.Node) {

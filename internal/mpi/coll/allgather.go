@@ -12,7 +12,7 @@ func (p *planner) Allgather(data Buffer, into Blocks, inPlace bool) {
 	}
 	if !inPlace {
 		into.whole = p.readable(into.whole)
-		if into.listed { // the others are never read
+		if into.listed { // the others are read only by whoever forwards them
 			into.list[p.local.me] = p.readable(into.list[p.local.me])
 		}
 		p.copy(into.at(p.local.me), data)
@@ -22,10 +22,12 @@ func (p *planner) Allgather(data Buffer, into Blocks, inPlace bool) {
 	switch l := p.hosts(); {
 	case total == 0:
 		p.Barrier()
-	case l.nested && (total <= maxRelayed || l.blocked && !into.listed):
+	case l.nested && (total <= maxPacked || l.blocked && !into.listed):
 		packed := p.pack(&into, total, !l.blocked)
 		p.allgatherByHost(&packed)
 		p.unpack(&into, &packed)
+	case l.nested:
+		p.allgatherForwarded(&into)
 	case n > maxDirect && total <= maxDisseminated*n:
 		packed := p.pack(&into, total, false)
 		p.disseminate(p.local, packed.all, packed.offset)
@@ -51,6 +53,37 @@ func (p *planner) allgatherByHost(packed *packing) {
 	}
 	t := l.treeInHost(0, p.bcastFanout(packed.all.Size))
 	p.bcastDown(&t, packed.all, treeSegment)
+}
+
+// allgatherForwarded moves each block to each host once too, but from and to where it lies. A host's ranks
+// take turns to receive the others' blocks, and forward them to the rest.
+func (p *planner) allgatherForwarded(blocks *Blocks) {
+	l := p.hosts()
+	here, hosts := l.leaders.me, l.leaders.Size()
+	own := blocks.at(p.local.me)
+	for i := 1; i < hosts; i++ {
+		p.sendBlock(p.local.JobRank(l.rankAt(wrap(here+i, hosts), here+l.host.me)), own)
+	}
+	p.recvFromEach(l.host, 1, func(position int) Buffer { return blocks.at(l.rankAt(here, position)) })
+	var toForward []int // the steps that receive them
+	for i := 1; i < hosts; i++ {
+		host := wrap(here-i, hosts)
+		for position := range l.sizeOf(host) {
+			owner := l.rankAt(host, position)
+			switch block, via := blocks.at(owner), l.rankAt(here, host+position); {
+			case via != p.local.me:
+				p.recvBlock(p.local.JobRank(via), block)
+			case block.Size > 0:
+				toForward = append(toForward, p.mark())
+				p.recv(p.local.JobRank(owner), p.readable(block))
+			}
+		}
+	}
+	p.sendToOthers(l.host, own)
+	for _, step := range toForward {
+		p.awaitRange(step, step+1)
+		p.sendToOthers(l.host, p.steps[step].data)
+	}
 }
 
 // packing is all the blocks of an allgather in one buffer.

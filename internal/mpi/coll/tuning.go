@@ -39,6 +39,8 @@ const (
 	minPaced = 160 << 10
 	// maxDisseminated is the mean block up to which an allgather relays.
 	maxDisseminated = 2 << 10
+	// maxPacked is the longest allgather whose fewer messages repay copying it together and apart.
+	maxPacked = 512 << 10
 	// maxRelayed bounds the bytes that a rank stages to relay them.
 	maxRelayed = 1 << 20
 )
