@@ -92,7 +92,8 @@ func TestAgreesWithNaiveQueues(t *testing.T) {
 		h := newHost(t, rapid.SampledFrom([]int{2, 13, 130, 513}).Draw(t, "ranks"))
 		receiver := h.open(t, 0)
 		var routes []*route
-		for i := max(1, len(h.local)-maxWatched-4); i < len(h.local); i++ {
+		senders := min(maxWatched+4, 2500/len(h.local)) // Each holds a file a rank, and the kernel's default limit is 4,096.
+		for i := max(1, len(h.local)-senders); i < len(h.local); i++ {
 			r := connect(t, h.open(t, i), receiver)
 			for i%2 == 1 && !r.copier.choice.Streams() {
 				r.copier.choice.Trial(0, runtime.Gosched, func() {})
