@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"github.com/xmpi-go/xmpi/core/internal/threshold"
 	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/proto"
 )
@@ -12,6 +13,9 @@ func (l *lane) takesInPlace(op *Op) bool {
 	left := op.To - op.From
 	if op.Buffer.Layout != nil || left <= l.peer.smallFrame/sharedFraction {
 		return false
+	}
+	if l.port.Reliable && l.peer.backlog == op.backlog() && l.port.InPlaceFrom != threshold.Never {
+		return true // It has nothing to share a frame with.
 	}
 	return left >= l.port.InPlaceFrom && (l.port.Reliable || op.kind == proto.RecordData)
 }
