@@ -19,8 +19,9 @@ const (
 	// A trial compares the medians of so many transfers, since a rank may be held up during any one.
 	trialLength = 5
 	// Each trial that changes nothing doubles the transfers until the next, up to maxRun. It comes at once
-	// if the winner turns much slower than the loser was. Even the first waits for minRun: a new stream is slow
-	// for some messages, which a program with few would never make up for.
+	// if the winner turns much slower than the loser was, and soon if it turns much faster than it was itself: the
+	// program is then doing something else. Even the first waits for minRun: a new stream is slow for some
+	// messages, which a program with few would never make up for.
 	minRun, maxRun = 4 * trialLength, 1000
 )
 
@@ -33,6 +34,7 @@ type trial struct {
 	// Both are times for a mebibyte.
 	recent  [trialLength]time.Duration
 	other   time.Duration // of the way that is not in use, when it last was
+	won     time.Duration // of the way that is, at the last trial
 	lastEnd proto.Time
 }
 
@@ -49,11 +51,11 @@ func (c *trial) add(direct bool, size int, start, now proto.Time) {
 	}
 	switch own := c.median(); {
 	case c.testing && own < c.other:
-		c.testing, c.count, c.run = false, 0, minRun
+		c.testing, c.count, c.run, c.won = false, 0, minRun, own
 	case c.testing:
-		c.testing, c.run = false, min(2*max(c.run, minRun), maxRun)
+		c.testing, c.run, c.won = false, min(2*max(c.run, minRun), maxRun), c.other
 		c.change(own)
-	case c.count >= max(c.run, minRun) || c.other > 0 && own > c.other+c.other/4:
+	case c.count >= max(c.run, minRun) || c.other > 0 && own > c.other+c.other/4 || c.count >= minRun && own < c.won-c.won/4:
 		c.testing = true
 		c.change(own)
 	}

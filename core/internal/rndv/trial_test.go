@@ -45,6 +45,15 @@ func TestAWinnerThatSlowsDownIsLeftAtOnce(t *testing.T) {
 	require.False(t, c.direct)
 }
 
+func TestAProgramThatSpeedsUpGetsANewTrial(t *testing.T) {
+	c := trial{run: maxRun, other: 3 * time.Millisecond, won: 2 * time.Millisecond}
+	for i := range proto.Time(minRun) {
+		require.False(t, c.direct)
+		c.add(false, 1<<20, i*1e6, (i+1)*1e6)
+	}
+	require.True(t, c.direct)
+}
+
 func TestATransferThatCouldNotGoAsChosenCountsForNothing(t *testing.T) {
 	c := trial{direct: true, testing: true, other: time.Hour}
 	for i := range proto.Time(100) {
