@@ -42,6 +42,66 @@ func TestLockAllOfManyRanks(t *testing.T) {
 	}
 }
 
+func TestLaterLockAllsSendNothing(t *testing.T) {
+	withWindow(t, sim.Config{Ranks: 30}, 1, func(world *xmpi.Comm, w *xmpi.Window, _ []int64, node *sim.Node) {
+		epoch := func() {
+			require.NoError(t, w.LockAll(background, 0))
+			require.NoError(t, w.UnlockAll(background))
+		}
+		require.NoError(t, w.Lock(background, xmpi.LockExclusive, world.Rank(), 0)) // as programs fill their parts
+		require.NoError(t, w.Unlock(background, world.Rank()))
+		linger(t, w, node, time.Millisecond)
+		epoch()
+		linger(t, w, node, 5*time.Millisecond)
+		before, _ := sentBy(node)
+		for range 100 {
+			epoch()
+		}
+		after, _ := sentBy(node)
+		require.Equal(t, before, after)
+		linger(t, w, node, time.Millisecond)
+	})
+}
+
+// Writers come before, during and after the claims of several levels, and any call may give up.
+func TestWritersRevokeTheLease(t *testing.T) {
+	const ranks = 80
+	for seed := range uint64(24) {
+		config := sim.Config{Seed: seed, Ranks: ranks}
+		if seed%2 == 1 {
+			config = sim.Faulty(seed, ranks)
+		}
+		config.RanksPerHost = []int{1, 7, ranks}[seed%3]
+		var inside [2]int
+		withWindow(t, config, 1, func(world *xmpi.Comm, w *xmpi.Window, _ []int64, node *sim.Node) {
+			random := rand.New(rand.NewPCG(seed, uint64(world.Rank())))
+			upTo := func(d time.Duration) time.Duration { return time.Duration(random.Int64N(int64(d))) }
+			lock, unlock, kind := func(ctx context.Context) error { return w.LockAll(ctx, 0) }, func() error { return w.UnlockAll(background) }, 0
+			if target := random.IntN(ranks); target < 4 {
+				lock, unlock, kind = func(ctx context.Context) error { return w.Lock(ctx, xmpi.LockExclusive, target, 0) }, func() error { return w.Unlock(background, target) }, 1
+				linger(t, w, node, upTo(time.Duration(1+seed*seed)*2*time.Microsecond))
+			} else {
+				linger(t, w, node, 100*time.Microsecond)
+			}
+			for turn := range 3 {
+				ctx := background
+				if turn != 1 && random.IntN(2) == 0 {
+					ctx = within(node, upTo(50*time.Microsecond))
+				}
+				if err := lock(ctx); err != nil {
+					require.ErrorIs(t, err, context.DeadlineExceeded)
+					continue
+				}
+				inside[kind]++
+				require.Zero(t, inside[1-kind], "seed %d", seed)
+				linger(t, w, node, upTo(500*time.Microsecond))
+				inside[kind]--
+				require.NoError(t, unlock())
+			}
+		})
+	}
+}
+
 // One kind of locker overlaps without a gap until the other kind is done, so the job ends only if that
 // gets its turns. The writers' epochs are longer than their first patience.
 func TestLockAllAndWritersExcludeEachOtherAndGetTurns(t *testing.T) {

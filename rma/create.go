@@ -32,7 +32,7 @@ func (s *Service) Open(ctx context.Context, team *coll.Comm, config Config) (_ *
 		bufferShare: min(max(maxBuffered/ranks, minBufferShare), maxBufferShare),
 	}
 	if ranks > maxLockEach {
-		w.global = &globalLock{window: w}
+		w.global = newGlobalLock(w)
 	}
 	w.unwatch, w.releaseProgress = s.engine.OnFailure(w.onFailure), s.engine.KeepProgress()
 	defer func() {

@@ -9,7 +9,8 @@ import (
 )
 
 // maxLockEach is the most ranks whose locks LockAll takes one by one. A larger window has a global lock,
-// as in foMPI, at rank 0. LockAll takes only that, and an exclusive Lock takes it beside its part's.
+// as in foMPI, at rank 0. LockAll takes only that, by the lease if it can, and an exclusive Lock takes it
+// beside its part's.
 const maxLockEach = 8
 
 // The global lock is one word of three counts and a flag. Any number of LockAlls may hold it, or any number of
@@ -32,28 +33,46 @@ const (
 // minPatience is how long writers stand back at first.
 const minPatience = time.Millisecond
 
+// lockWord is the global lock at rank 0, and the state of the lease at any other.
+type lockWord uint64
+
+func (w lockWord) count(one uint64) uint64 { return uint64(w) / one % (1 << countBits) }
+
+func (w lockWord) counts(one uint64) bool { return w.count(one) != 0 }
+
+// addToLockWord starts a step. A rank's steps apply in order, so an answer includes all that it has added before.
+func (p *peer) addToLockWord(n uint64, answered func(lockWord, error)) {
+	o := p.window.service.operations.Get()
+	o.Kind, o.Offset, o.passive, o.words, o.answered = kindLock, globalLockOffset, true, [2]uint64{n}, answered
+	p.enqueue(o)
+}
+
 // globalLock is this rank's use of the window's global lock.
 type globalLock struct {
-	window *Window
-	word   uint64 // after the last step that was answered
-	err    error  // of that step
+	window   *Window
+	lockWord       // after the last step that was answered
+	err      error // of that step
+	answered func(lockWord, error)
 
 	writers int // of this rank, that hold the lock
+	lease   lease
+	leased  bool // LockAll holds the lease, and has no share of its own
 
-	flushes int    // that UnlockAll has begun
-	leaving uint64 // what to take out of the word once they have ended
+	flushes int // that UnlockAll has begun
+	// What to give up once they have ended.
+	leaving, leavingLease uint64
 }
 
-func (g *globalLock) count(one uint64) uint64 { return g.word / one % (1 << countBits) }
-
-func (g *globalLock) counts(one uint64) bool { return g.count(one) != 0 }
-
-// add starts a step. A rank's steps apply in order, so an answer includes all that it has added before.
-func (g *globalLock) add(n uint64) {
-	o := g.window.service.operations.Get()
-	o.Kind, o.Offset, o.passive, o.words = kindLock, globalLockOffset, true, [2]uint64{n}
-	g.window.peer(0).enqueue(o)
+func newGlobalLock(w *Window) *globalLock {
+	g := &globalLock{window: w, lease: lease{window: w}}
+	g.answered = func(word lockWord, err error) { g.lockWord, g.err = word, err }
+	return g
 }
+
+// Done reports whether every step that this rank owes to others has begun.
+func (g *globalLock) Done() bool { return g.flushes == 0 && g.lease.Done() }
+
+func (g *globalLock) add(n uint64) { g.window.peer(0).addToLockWord(n, g.answered) }
 
 // move changes what a locker has in the word, and waits for the answer.
 func (g *globalLock) move(ctx context.Context, share *uint64, to uint64) error {
@@ -87,10 +106,14 @@ func (g *globalLock) poll(ctx context.Context, until func() bool) error {
 }
 
 // lockAll takes the lock for LockAll.
-func (g *globalLock) lockAll(ctx context.Context) error {
+func (g *globalLock) lockAll(ctx context.Context) (err error) {
+	g.leased, err = g.lease.hold(ctx)
+	if g.leased || err != nil {
+		return err
+	}
 	var share uint64
 	var turn waitingLockAll
-	err := g.move(ctx, &share, oneLockAll)
+	err = g.move(ctx, &share, oneLockAll)
 	for err == nil && g.counts(oneWriter) {
 		if err = g.awaitWriters(ctx, &share, &turn); err == nil {
 			err = g.move(ctx, &share, turn.share+oneLockAll)
@@ -137,7 +160,11 @@ func (g *globalLock) awaitWriters(ctx context.Context, share *uint64, w *waiting
 
 // unlockAll releases the lock of LockAll once all operations so far are in their targets' memory.
 func (g *globalLock) unlockAll() {
-	g.leaving += oneLockAll
+	if g.leased {
+		g.leavingLease++
+	} else {
+		g.leaving += oneLockAll
+	}
 	g.flushes++
 	for _, p := range g.window.known {
 		if !p.flushed() {
@@ -154,7 +181,8 @@ func (g *globalLock) flushed() {
 	g.flushes--
 	if g.flushes == 0 {
 		share := g.leaving
-		g.leaving = 0
+		g.lease.release(g.leavingLease)
+		g.leaving, g.leavingLease = 0, 0
 		g.leave(share)
 	}
 }
@@ -166,7 +194,8 @@ func (g *globalLock) lockWriter(ctx context.Context) error {
 	if err == nil && g.counts(standBack) && g.writers == 0 {
 		err = g.standBack(ctx, &share)
 	}
-	if err == nil {
+	if err == nil && g.counts(oneLockAll) {
+		g.lease.revoke()
 		err = g.poll(ctx, func() bool { return !g.counts(oneLockAll) })
 	}
 	if err != nil {

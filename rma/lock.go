@@ -23,11 +23,11 @@ func nextLook(since, now time.Duration) time.Duration {
 	return now + min(max((now-since)/8, minPause), maxPause)
 }
 
-// globalLockOffset marks a kindLock that is for the global lock.
+// globalLockOffset marks a kindLock that is for a lockWord.
 const globalLockOffset = 1
 
-// lockStep adds to both words of the part's lock, and returns what they were; or to the word of the
-// global lock, and returns what it has become.
+// lockStep adds to both words of the part's lock, and returns what they were; or to its
+// lockWord, and returns what it has become.
 func (c *control) lockStep(offset int, enter, leave uint64) (entered, left uint64) {
 	if offset == globalLockOffset {
 		return c.global.Add(enter), 0

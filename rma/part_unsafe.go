@@ -32,7 +32,7 @@ type control struct {
 	fences        atomic.Uint32 // that the owner has finished
 	_             [60]byte
 	entered, left atomic.Uint64 // the lock; see lock.go
-	global        atomic.Uint64 // of rank 0: the global lock; see global.go
+	global        atomic.Uint64 // a lockWord
 	busy          atomic.Uint32 // see busy.go
 	_             [36]byte
 	stripes       onesided.Stripes

@@ -44,6 +44,7 @@ type operation struct {
 	words      [2]uint64 // of a kindLock: its operands, then its results
 	pending    int       // transfers and replies that it waits for
 	err        error
+	answered   func(lockWord, error) // of a kindLock with globalLockOffset
 
 	whole    *operation // of which this is the kindTarget or a fragment
 	fragment bool
@@ -170,8 +171,8 @@ func (p *peer) retire(o *operation) {
 	switch {
 	case o.whole != nil:
 		o.whole.fail(o.err)
-	case o.Kind == kindLock && o.Offset == globalLockOffset:
-		p.window.global.word, p.window.global.err = o.words[0], o.err
+	case o.answered != nil:
+		o.answered(lockWord(o.words[0]), o.err)
 	case o.Kind == kindLock:
 		p.lock.replied(o.words[0], o.words[1], o.err)
 	case o.Request != nil:

@@ -152,8 +152,8 @@ func (w *Window) leave(ctx context.Context) error {
 			return err
 		}
 	}
-	if w.global != nil { // the barrier must find the step that leaves it begun
-		if err := w.wait(ctx, core.ConditionFunc(func() bool { return w.global.flushes == 0 })); err != nil {
+	if w.global != nil { // the barrier awaits only steps that have begun
+		if err := w.wait(ctx, w.global); err != nil {
 			return err
 		}
 	}

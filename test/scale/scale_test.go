@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 	"text/tabwriter"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -66,9 +65,10 @@ var operations = []operation{
 	{"Init", func(*rank) {}, constant, constant, constant},
 	{"Allreduce", (*rank).allreduce, logRanks, logHosts, logHosts},
 	{"AllocateWindow", (*rank).allocateWindow, logHosts, logHosts, logHosts},
-	// Rank 0 has the lock, and answers all. Those who have to queue for that repeat their requests.
-	{"LockAll in turn", (*rank).lockAllInTurn, logRanks, constant, linear},
-	{"LockAll at once", (*rank).lockAll, nil, nil, nil},
+	{"First LockAll", (*rank).lockAll, logRanks, logHosts, logHosts},
+	{"Later LockAll", (*rank).lockAll, nil, constant, constant},
+	// The one that revokes the lease of LockAll asks every rank.
+	{"First exclusive Lock", (*rank).lockExclusive, nil, constant, linear},
 	{"Revoke", (*rank).revoke, logRanks, constant, constant},
 	// A small grid has more of its neighbours on one host.
 	{"Two halo steps", (*rank).halo, logRanks, logRanks, logRanks},
@@ -79,12 +79,6 @@ func (r *rank) await(done func() bool) {
 	r.Engine.Lock()
 	defer r.Engine.Unlock()
 	require.NoError(r, r.Engine.Wait(background, core.ConditionFunc(done)))
-}
-
-func (r *rank) pause(d time.Duration) {
-	until := r.Node.Now().Add(d)
-	r.Node.Network.After(d, r.Node.Wake)
-	r.await(func() bool { return r.Node.Now() >= until })
 }
 
 func (r *rank) allreduce() {
@@ -99,16 +93,18 @@ func (r *rank) allocateWindow() {
 	require.NoError(r, err)
 }
 
-func (r *rank) lockAllInTurn() {
-	r.pause(time.Duration(r.world.Rank()) * 20 * time.Microsecond)
-	r.lockAll()
-}
-
 func (r *rank) lockAll() {
 	next := (r.world.Rank() + ranksPerHost) % r.world.Size()
 	require.NoError(r, r.window.LockAll(background, 0))
 	require.NoError(r, r.window.Put(xmpi.Slice([]byte{1}), xmpi.At(next, 0)))
 	require.NoError(r, r.window.UnlockAll(background))
+}
+
+func (r *rank) lockExclusive() {
+	if r.world.Rank() == 0 {
+		require.NoError(r, r.window.Lock(background, xmpi.LockExclusive, 1, 0))
+		require.NoError(r, r.window.Unlock(background, 1))
+	}
 }
 
 func (r *rank) revoke() {
