@@ -17,7 +17,7 @@ const (
 	// StepCompareAndSwap has the new value in its first 8 bytes, and the expected one in the next.
 	StepCompareAndSwap
 	// StepLock adds its two words to the two of the part's lock, and returns what they were. With an
-	// offset of 1 it adds the first to the window's global lock, and returns the sum.
+	// offset of 1 it adds the first to the part's word of the global lock, and returns the sum.
 	StepLock
 )
 
