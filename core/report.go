@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -46,6 +47,10 @@ func (e *Engine) Thresholds(rank int) (string, error) {
 	return table.String(), err
 }
 
+// PartitionedTag, in an Internal context, is that of no message. A receive of it stands for a
+// partitioned operation that needs its source.
+const PartitionedTag = math.MaxInt32
+
 // Pending describes the operations that wait for another rank, for the report on a hung job.
 func (e *Engine) Pending() []string {
 	name := func(n int, what string) string {
@@ -57,9 +62,12 @@ func (e *Engine) Pending() []string {
 	var lines []string
 	for _, r := range e.matcher.posted.All() {
 		key := r.node.Key()
-		if key.Context()&Internal != 0 {
+		switch {
+		case key.Context()&Internal != 0 && key.Tag() == PartitionedTag:
+			lines = append(lines, "a partitioned message to or from "+name(key.Source(), "rank"))
+		case key.Context()&Internal != 0:
 			lines = append(lines, "a collective's message from "+name(key.Source(), "rank"))
-		} else {
+		default:
 			lines = append(lines, fmt.Sprintf("a message from %s with %s", name(key.Source(), "rank"), name(key.Tag(), "tag")))
 		}
 	}
