@@ -35,7 +35,7 @@ var pointScenarios = map[string]func(*testing.T, *xmpi.Comm){
 	"self": toSelf, "wildcards": wildcards, "truncation": truncation, "datatypes": datatypes, "callbacks": packCallbacks,
 	"probes": probes, "cancel": cancel, "any and some": anyAndSome, "persistent": persistent, "free": free,
 	"restarting callback": restartingCallback, "own request": ownRequest, "lent memory": lentMemory,
-	"flush": flushBuffer,
+	"flush": flushBuffer, "partitioned": partitionedSizes, "partitioned matching": partitionedMatching,
 }
 
 func must[T any](value T, err error) T {

@@ -559,12 +559,12 @@ var functions = [...]function{
 	{"MPI_Session_detach_buffer_c", serveSessiondetachbuffer, 3, blocking, true},
 	{"MPI_Session_flush_buffer", serveSessionflushbuffer, 1, blocking, false},
 	{"MPI_Session_iflush_buffer", serveSessioniflushbuffer, 2, blocking, false},
-	{"MPI_Psend_init", unsupported(6), 9, blocking, false},
-	{"MPI_Precv_init", unsupported(6), 9, blocking, false},
-	{"MPI_Pready", unsupported(-1), 2, blocking, false},
-	{"MPI_Pready_range", unsupported(-1), 3, blocking, false},
-	{"MPI_Pready_list", unsupported(-1), 3, blocking, false},
-	{"MPI_Parrived", unsupported(-1), 3, blocking, false},
+	{"MPI_Psend_init", servePsendinit, 9, blocking, false},
+	{"MPI_Precv_init", servePrecvinit, 9, blocking, false},
+	{"MPI_Pready", servePready, 2, blocking, false},
+	{"MPI_Pready_range", servePreadyrange, 3, blocking, false},
+	{"MPI_Pready_list", servePreadylist, 3, blocking, false},
+	{"MPI_Parrived", serveParrived, 3, blocking, false},
 	{"MPI_Status_c2f", serveStatusc2f, 2, blocking, false},
 	{"MPI_Status_f2c", serveStatusf2c, 2, blocking, false},
 	{"MPI_Status_c2f08", serveStatusc2f08, 2, blocking, false},
@@ -3396,6 +3396,70 @@ func serveSessioniflushbuffer(f *function, args *Arguments) (*object, error) {
 			a1.set(0, r1)
 		} else {
 			a1.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func servePsendinit(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4, a5, a6, a7, a8 := c.address(0), c.int(1), c.int(2), c.datatype(3), c.rank(4), c.tag(5), c.comm(6), c.info(7), c.pointer(8, standard, "request")
+	if c.err == nil {
+		if r8, err := c.PsendInit(a0, a1, a2, a3, a4, a5, a6, a7); c.ok(err) {
+			a8.set(0, r8)
+		} else {
+			a8.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func servePrecvinit(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4, a5, a6, a7, a8 := c.address(0), c.int(1), c.int(2), c.datatype(3), c.rank(4), c.tag(5), c.comm(6), c.info(7), c.pointer(8, standard, "request")
+	if c.err == nil {
+		if r8, err := c.PrecvInit(a0, a1, a2, a3, a4, a5, a6, a7); c.ok(err) {
+			a8.set(0, r8)
+		} else {
+			a8.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func servePready(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.int(0), c.int(1)
+	if c.err == nil {
+		c.ok(c.Pready(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func servePreadyrange(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.int(0), c.int(1), c.int(2)
+	if c.err == nil {
+		c.ok(c.PreadyRange(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func servePreadylist(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.int(0), c.array(1, false), c.int(2)
+	if c.err == nil {
+		c.ok(c.PreadyList(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveParrived(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.int(0), c.int(1), c.pointer(2, false, "flag")
+	if c.err == nil {
+		if r2, err := c.Parrived(a0, a1); c.ok(err) {
+			a2.set(0, fromBool(r2))
 		}
 	}
 	return c.owner, c.err
