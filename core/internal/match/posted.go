@@ -20,6 +20,9 @@ func (p *Posted[T]) Add(n *Node[T], wanted Key, receive *T) {
 	p.count[wanted.pattern()]++
 }
 
+// Len returns how many receives wait.
+func (p *Posted[T]) Len() int { return p.count[0] + p.count[1] + p.count[2] + p.count[3] }
+
 // Empty reports whether no receive waits.
 func (p *Posted[T]) Empty() bool { return p.table.keys == 0 }
 

@@ -18,6 +18,7 @@ type Unexpected[T any] struct {
 	indexed [patterns]bool
 	usedAt  [patterns]uint64 // ordinal when a receive last had the pattern
 	ordinal uint64
+	removed uint64
 	spare   pool.Of[[patterns - 1]Node[Entry[T]]]
 }
 
@@ -63,6 +64,7 @@ func (u *Unexpected[T]) Find(wanted Key) *T {
 
 // Remove takes a queued message out.
 func (u *Unexpected[T]) Remove(e *Entry[T]) {
+	u.removed++
 	all := &u.tables[0]
 	if all.remove(&e.Node); e.wild == nil {
 		return
@@ -77,6 +79,9 @@ func (u *Unexpected[T]) Remove(e *Entry[T]) {
 	u.spare.Put(e.wild)
 	e.wild = nil
 }
+
+// Len returns how many messages wait.
+func (u *Unexpected[T]) Len() int { return int(u.ordinal - u.removed) }
 
 // All returns the messages, oldest first.
 func (u *Unexpected[T]) All() (messages []*T) {

@@ -64,9 +64,17 @@ type Rendezvous struct {
 // Init prepares a Rendezvous.
 func (r *Rendezvous) Init(loop *progress.Loop, client Client, config Config) {
 	r.loop, r.client, r.config = loop, client, config
-	r.scheduler.init(loop, config)
 	r.streams.init(loop, config.Dialer)
-	r.singleCopy.memory, r.singleCopy.always = config.Memory, config.Oversubscribed || config.SingleCopy > 0
+	r.singleCopy.memory = config.Memory
+	r.Retune(config)
+}
+
+// Retune takes the overrides of another Config. Each Peer's Retune follows.
+func (r *Rendezvous) Retune(o Config) {
+	c := &r.config
+	c.Get, c.TCP, c.SingleCopy, c.Quantum, c.Depth = o.Get, o.TCP, o.SingleCopy, o.Quantum, o.Depth
+	r.scheduler.init(r.loop, *c)
+	r.singleCopy.always = c.Oversubscribed || c.SingleCopy > 0
 }
 
 // Peer is the operations under way with one rank.
@@ -89,15 +97,27 @@ type Peer struct {
 
 // NewPeer returns the state for a rank. Both ends need one before the first record between them.
 func (r *Rendezvous) NewPeer(wire *transport.Peer) *Peer {
-	p := &Peer{rndv: r, wire: wire, thresholds: r.Thresholds(wire), readers: []reader{frameReader{}}}
-	if p.thresholds.StreamFrom() != threshold.Never {
-		p.stream = r.streams.newPair(p)
-		p.readers = []reader{&p.stream.rx, frameReader{}}
-	}
-	if p.thresholds.SingleCopyFrom != threshold.Never {
-		p.readers = []reader{&r.singleCopy, frameReader{}}
-	}
+	p := &Peer{rndv: r, wire: wire}
+	p.Retune()
 	return p
+}
+
+// Retune sets the peer's thresholds, and the readers that they need. A stream stays, for the transfers
+// that are on it.
+func (p *Peer) Retune() {
+	r := p.rndv
+	p.thresholds = r.Thresholds(p.wire)
+	if p.stream == nil && p.thresholds.StreamFrom() != threshold.Never {
+		p.stream = r.streams.newPair(p)
+	}
+	switch {
+	case p.thresholds.SingleCopyFrom != threshold.Never:
+		p.readers = []reader{&r.singleCopy, frameReader{}}
+	case p.stream != nil:
+		p.readers = []reader{&p.stream.rx, frameReader{}}
+	default:
+		p.readers = []reader{frameReader{}}
+	}
 }
 
 // Thresholds are sizes of messages to and from one peer.
@@ -160,6 +180,9 @@ func (r *Rendezvous) Receiving() bool { return r.receiving > 0 }
 
 // Pending reports whether any operation is under way.
 func (r *Rendezvous) Pending() bool { return r.pending+r.receiving > 0 }
+
+// Depths returns how many sends wait to hear from their receivers, and how many receives have bytes to come.
+func (r *Rendezvous) Depths() (sends, receives int) { return r.pending, r.receiving }
 
 // Idle reports whether every message that has been matched has also been moved.
 func (r *Rendezvous) Idle() bool { return r.sending+r.receiving == 0 }

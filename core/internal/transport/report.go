@@ -21,6 +21,14 @@ func (t *Transport) Reports() []link.Report {
 	return reports
 }
 
+// Backlog returns the bytes that are queued for all peers, and have yet to leave.
+func (t *Transport) Backlog() (bytes int) {
+	for p := range t.peers.All() {
+		bytes += p.backlog
+	}
+	return bytes
+}
+
 // LaneInfo describes a lane that a rail uses.
 type LaneInfo struct {
 	Rail                  int
