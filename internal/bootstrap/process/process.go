@@ -4,7 +4,6 @@ package process
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 
@@ -12,11 +11,9 @@ import (
 	"github.com/xmpi-go/xmpi/internal/bootstrap"
 	"github.com/xmpi-go/xmpi/internal/mpi/coll"
 	"github.com/xmpi-go/xmpi/internal/mpi/ulfm"
+	"github.com/xmpi-go/xmpi/internal/mpit"
 	"github.com/xmpi-go/xmpi/rma"
 )
-
-// ThresholdsVariable names the environment variable that core.ParseOverrides reads.
-const ThresholdsVariable = "XMPI_THRESHOLDS"
 
 // Process is a rank that has joined its job.
 type Process struct {
@@ -27,17 +24,15 @@ type Process struct {
 	Windows     *rma.Service
 	Recovery    *ulfm.Service
 	Overrides   core.Overrides
-	// Counters go to --stats. The engine's lock guards them.
-	Counters map[string]uint64
 
 	sessions
 }
 
 // Join joins the job on the first call, and returns the same on every other.
 var Join = sync.OnceValues(func() (*Process, error) {
-	overrides, err := core.ParseOverrides(os.Getenv(ThresholdsVariable))
+	overrides, err := mpit.Overrides()
 	if err != nil {
-		return nil, fmt.Errorf("xmpi: %s: %w", ThresholdsVariable, err)
+		return nil, err
 	}
 	job, err := bootstrap.Join()
 	if err != nil {
@@ -49,9 +44,10 @@ var Join = sync.OnceValues(func() (*Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("xmpi: %w", err)
 	}
-	p := &Process{Job: job, Engine: engine, Collectives: &coll.Runtime{Engine: engine, Hosts: job.Hosts}, Overrides: overrides, Counters: map[string]uint64{}}
+	p := &Process{Job: job, Engine: engine, Collectives: &coll.Runtime{Engine: engine, Hosts: job.Hosts}, Overrides: overrides}
 	p.Windows = rma.NewService(engine, job.Hosts, job.Segments())
 	p.Recovery = ulfm.New(engine)
+	mpit.Attach(engine, overrides, p.Windows)
 	job.Trace(engine)
 	job.OnQuery(p.describe)
 	p.Engines = newEngines()

@@ -3,13 +3,12 @@ package process
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/xmpi-go/xmpi/core"
-	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/mpit"
 )
 
 // ErrLeft means that the process has left its job for good.
@@ -72,7 +71,7 @@ func (p *Process) Close(synchronized bool) (err error) {
 		err = p.Job.Barrier()
 	}
 	p.release()
-	reports, counters := p.statistics()
+	reports, counters := mpit.Stats()
 	if p.Job.CanPause() {
 		return errors.Join(err, p.Job.Pause(reports, counters))
 	}
@@ -116,11 +115,4 @@ func (p *Process) drain(ctx context.Context) error {
 	p.Engine.Lock()
 	defer p.Engine.Unlock()
 	return p.Engine.Drain(ctx)
-}
-
-func (p *Process) statistics() ([]link.Report, map[string]uint64) {
-	p.Engine.Lock()
-	defer p.Engine.Unlock()
-	p.Windows.Count(p.Counters)
-	return p.Engine.Reports(), maps.Clone(p.Counters)
 }

@@ -22,6 +22,7 @@ var layers = [][]string{
 	{"internal/launch", "internal/capi"},
 	{".", "internal/lab"},
 	{"internal/bootstrap"},
+	{"internal/mpit"},
 	{"rma", "internal/host"},
 	{"internal/mpi/coll", "internal/mpi/ulfm", "internal/mpi/testhook", "internal/trace", "internal/bootstrap/pmi"},
 	{"core"},
