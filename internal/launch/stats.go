@@ -10,6 +10,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/mpit"
 )
 
 // Stats is what --stats-json writes. It has the ranks that got through Finalize.
@@ -69,12 +70,17 @@ func (s Stats) String() string {
 	}
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "rank\thost\tlink\trail\tmode\tframes out\tbytes out\tframes in\tbytes in\tby ring\tby socket\tretransmits\tduplicates\tdropped\tmalformed\tforeign\tforged\treplayed")
+	columns := slices.DeleteFunc(slices.Clone(mpit.LinkCounters), func(c mpit.LinkCounter) bool { return c.Column == "" })
+	fmt.Fprint(table, "rank\thost\tlink\trail\tmode")
+	for _, c := range columns {
+		fmt.Fprint(table, "\t", c.Column)
+	}
+	fmt.Fprintln(table)
 	for _, r := range s.Ranks {
 		for _, l := range r.Links {
 			fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%s", r.Rank, r.Host, l.Name, l.Rail, l.Mode)
-			for _, count := range []uint64{l.FramesSent, l.BytesSent, l.FramesReceived, l.BytesReceived, l.ByRing, l.BySocket, l.Retransmits, l.Duplicates, l.Dropped, l.Malformed, l.Foreign, l.Forged, l.Replayed} {
-				fmt.Fprintf(table, "\t%d", count)
+			for _, c := range columns {
+				fmt.Fprintf(table, "\t%d", c.Of(&l))
 			}
 			fmt.Fprintln(table)
 		}
