@@ -65,5 +65,7 @@ func xmpi_add_thread() { sleep.AddThread() }
 
 //export xmpi_call
 func xmpi_call(number C.int, args *C.long, handler *C.struct_handler) C.int {
-	return C.int(capi.Call(int(number), (*capi.Arguments)(unsafe.Pointer(args)), (*capi.Handler)(unsafe.Pointer(handler))))
+	code := capi.Call(int(number), (*capi.Arguments)(unsafe.Pointer(args)), (*capi.Handler)(unsafe.Pointer(handler)))
+	capi.RaiseEvents()
+	return C.int(code)
 }

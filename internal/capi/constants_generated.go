@@ -5,303 +5,369 @@ package capi
 import "github.com/xmpi-go/xmpi/internal/mpi/datatype"
 
 type constants struct {
-	SUCCESS                      int
-	ERR_BUFFER                   int
-	ERR_COUNT                    int
-	ERR_TYPE                     int
-	ERR_TAG                      int
-	ERR_COMM                     int
-	ERR_RANK                     int
-	ERR_REQUEST                  int
-	ERR_ROOT                     int
-	ERR_GROUP                    int
-	ERR_OP                       int
-	ERR_TOPOLOGY                 int
-	ERR_DIMS                     int
-	ERR_ARG                      int
-	ERR_UNKNOWN                  int
-	ERR_TRUNCATE                 int
-	ERR_OTHER                    int
-	ERR_INTERN                   int
-	ERR_PENDING                  int
-	ERR_IN_STATUS                int
-	ERR_ACCESS                   int
-	ERR_AMODE                    int
-	ERR_ASSERT                   int
-	ERR_BAD_FILE                 int
-	ERR_BASE                     int
-	ERR_CONVERSION               int
-	ERR_DISP                     int
-	ERR_DUP_DATAREP              int
-	ERR_FILE_EXISTS              int
-	ERR_FILE_IN_USE              int
-	ERR_FILE                     int
-	ERR_INFO_KEY                 int
-	ERR_INFO_NOKEY               int
-	ERR_INFO_VALUE               int
-	ERR_INFO                     int
-	ERR_IO                       int
-	ERR_KEYVAL                   int
-	ERR_LOCKTYPE                 int
-	ERR_NAME                     int
-	ERR_NO_MEM                   int
-	ERR_NOT_SAME                 int
-	ERR_NO_SPACE                 int
-	ERR_NO_SUCH_FILE             int
-	ERR_PORT                     int
-	ERR_QUOTA                    int
-	ERR_READ_ONLY                int
-	ERR_RMA_ATTACH               int
-	ERR_RMA_CONFLICT             int
-	ERR_RMA_RANGE                int
-	ERR_RMA_SHARED               int
-	ERR_RMA_SYNC                 int
-	ERR_SERVICE                  int
-	ERR_SIZE                     int
-	ERR_SPAWN                    int
-	ERR_UNSUPPORTED_DATAREP      int
-	ERR_UNSUPPORTED_OPERATION    int
-	ERR_WIN                      int
-	ERR_RMA_FLAVOR               int
-	ERR_PROC_ABORTED             int
-	ERR_VALUE_TOO_LARGE          int
-	ERR_SESSION                  int
-	ERR_ERRHANDLER               int
-	ERR_ABI                      int
-	ERR_LASTCODE                 int
-	MPIX_ERR_PROC_FAILED         int
-	MPIX_ERR_PROC_FAILED_PENDING int
-	MPIX_ERR_REVOKED             int
-	OP_NULL                      int
-	SUM                          int
-	MIN                          int
-	MAX                          int
-	PROD                         int
-	BAND                         int
-	BOR                          int
-	BXOR                         int
-	LAND                         int
-	LOR                          int
-	LXOR                         int
-	MINLOC                       int
-	MAXLOC                       int
-	REPLACE                      int
-	NO_OP                        int
-	COMM_NULL                    int
-	COMM_WORLD                   int
-	COMM_SELF                    int
-	GROUP_NULL                   int
-	GROUP_EMPTY                  int
-	WIN_NULL                     int
-	FILE_NULL                    int
-	SESSION_NULL                 int
-	MESSAGE_NULL                 int
-	MESSAGE_NO_PROC              int
-	INFO_NULL                    int
-	INFO_ENV                     int
-	ERRHANDLER_NULL              int
-	ERRORS_ARE_FATAL             int
-	ERRORS_ABORT                 int
-	ERRORS_RETURN                int
-	REQUEST_NULL                 int
-	BOTTOM                       int
-	IN_PLACE                     int
-	BUFFER_AUTOMATIC             int
-	ARGV_NULL                    int
-	ARGVS_NULL                   int
-	ERRCODES_IGNORE              int
-	STATUS_IGNORE                int
-	STATUSES_IGNORE              int
-	DISPLACEMENT_CURRENT         int
-	NULL_COPY_FN                 int
-	NULL_DELETE_FN               int
-	COMM_NULL_COPY_FN            int
-	COMM_NULL_DELETE_FN          int
-	TYPE_NULL_COPY_FN            int
-	TYPE_NULL_DELETE_FN          int
-	WIN_NULL_COPY_FN             int
-	WIN_NULL_DELETE_FN           int
-	CONVERSION_FN_NULL           int
-	CONVERSION_FN_NULL_C         int
-	F_STATUS_SIZE                int
-	F_SOURCE                     int
-	F_TAG                        int
-	F_ERROR                      int
-	MODE_APPEND                  int
-	MODE_CREATE                  int
-	MODE_DELETE_ON_CLOSE         int
-	MODE_EXCL                    int
-	MODE_RDONLY                  int
-	MODE_RDWR                    int
-	MODE_SEQUENTIAL              int
-	MODE_UNIQUE_OPEN             int
-	MODE_WRONLY                  int
-	MODE_NOCHECK                 int
-	MODE_NOPRECEDE               int
-	MODE_NOPUT                   int
-	MODE_NOSTORE                 int
-	MODE_NOSUCCEED               int
-	ANY_SOURCE                   int
-	ANY_TAG                      int
-	PROC_NULL                    int
-	ROOT                         int
-	UNDEFINED                    int
-	THREAD_SINGLE                int
-	THREAD_FUNNELED              int
-	THREAD_SERIALIZED            int
-	THREAD_MULTIPLE              int
-	ORDER_C                      int
-	ORDER_FORTRAN                int
-	DISTRIBUTE_NONE              int
-	DISTRIBUTE_BLOCK             int
-	DISTRIBUTE_CYCLIC            int
-	DISTRIBUTE_DFLT_DARG         int
-	COMBINER_NAMED               int
-	COMBINER_DUP                 int
-	COMBINER_CONTIGUOUS          int
-	COMBINER_VECTOR              int
-	COMBINER_HVECTOR             int
-	COMBINER_INDEXED             int
-	COMBINER_HINDEXED            int
-	COMBINER_INDEXED_BLOCK       int
-	COMBINER_HINDEXED_BLOCK      int
-	COMBINER_STRUCT              int
-	COMBINER_SUBARRAY            int
-	COMBINER_DARRAY              int
-	COMBINER_F90_REAL            int
-	COMBINER_F90_COMPLEX         int
-	COMBINER_F90_INTEGER         int
-	COMBINER_RESIZED             int
-	COMBINER_VALUE_INDEX         int
-	TYPECLASS_INTEGER            int
-	TYPECLASS_REAL               int
-	TYPECLASS_COMPLEX            int
-	IDENT                        int
-	CONGRUENT                    int
-	SIMILAR                      int
-	UNEQUAL                      int
-	CART                         int
-	GRAPH                        int
-	DIST_GRAPH                   int
-	COMM_TYPE_SHARED             int
-	COMM_TYPE_HW_UNGUIDED        int
-	COMM_TYPE_HW_GUIDED          int
-	COMM_TYPE_RESOURCE_GUIDED    int
-	LOCK_EXCLUSIVE               int
-	LOCK_SHARED                  int
-	WIN_FLAVOR_CREATE            int
-	WIN_FLAVOR_ALLOCATE          int
-	WIN_FLAVOR_DYNAMIC           int
-	WIN_FLAVOR_SHARED            int
-	WIN_UNIFIED                  int
-	WIN_SEPARATE                 int
-	SEEK_CUR                     int
-	SEEK_END                     int
-	SEEK_SET                     int
-	KEYVAL_INVALID               int
-	TAG_UB                       int
-	IO                           int
-	HOST                         int
-	WTIME_IS_GLOBAL              int
-	APPNUM                       int
-	LASTUSEDCODE                 int
-	UNIVERSE_SIZE                int
-	WIN_BASE                     int
-	WIN_DISP_UNIT                int
-	WIN_SIZE                     int
-	WIN_CREATE_FLAVOR            int
-	WIN_MODEL                    int
-	MAX_DATAREP_STRING           int
-	MAX_ERROR_STRING             int
-	MAX_INFO_KEY                 int
-	MAX_INFO_VAL                 int
-	MAX_LIBRARY_VERSION_STRING   int
-	MAX_OBJECT_NAME              int
-	MAX_PORT_NAME                int
-	MAX_PROCESSOR_NAME           int
-	MAX_STRINGTAG_LEN            int
-	MAX_PSET_NAME_LEN            int
-	BSEND_OVERHEAD               int
-	COMBINER_HVECTOR_INTEGER     int
-	COMBINER_HINDEXED_INTEGER    int
-	COMBINER_STRUCT_INTEGER      int
-	DATATYPE_NULL                int
-	AINT                         int
-	COUNT                        int
-	OFFSET                       int
-	PACKED                       int
-	SHORT                        int
-	INT                          int
-	LONG                         int
-	LONG_LONG_INT                int
-	UNSIGNED_SHORT               int
-	UNSIGNED                     int
-	UNSIGNED_LONG                int
-	UNSIGNED_LONG_LONG           int
-	FLOAT                        int
-	C_COMPLEX                    int
-	CXX_FLOAT_COMPLEX            int
-	DOUBLE                       int
-	C_DOUBLE_COMPLEX             int
-	CXX_DOUBLE_COMPLEX           int
-	LOGICAL                      int
-	INTEGER                      int
-	REAL                         int
-	COMPLEX                      int
-	DOUBLE_PRECISION             int
-	DOUBLE_COMPLEX               int
-	CHARACTER                    int
-	LONG_DOUBLE                  int
-	C_LONG_DOUBLE_COMPLEX        int
-	CXX_LONG_DOUBLE_COMPLEX      int
-	FLOAT_INT                    int
-	DOUBLE_INT                   int
-	LONG_INT                     int
-	TWO_INT                      int
-	SHORT_INT                    int
-	LONG_DOUBLE_INT              int
-	TWO_REAL                     int
-	TWO_DOUBLE_PRECISION         int
-	TWO_INTEGER                  int
-	C_BOOL                       int
-	CXX_BOOL                     int
-	WCHAR                        int
-	INT8_T                       int
-	UINT8_T                      int
-	CHAR                         int
-	SIGNED_CHAR                  int
-	UNSIGNED_CHAR                int
-	BYTE                         int
-	INT16_T                      int
-	UINT16_T                     int
-	INT32_T                      int
-	UINT32_T                     int
-	INT64_T                      int
-	UINT64_T                     int
-	LOGICAL1                     int
-	INTEGER1                     int
-	LOGICAL2                     int
-	INTEGER2                     int
-	REAL2                        int
-	LOGICAL4                     int
-	INTEGER4                     int
-	REAL4                        int
-	COMPLEX4                     int
-	LOGICAL8                     int
-	INTEGER8                     int
-	REAL8                        int
-	COMPLEX8                     int
-	LOGICAL16                    int
-	INTEGER16                    int
-	REAL16                       int
-	COMPLEX16                    int
-	COMPLEX32                    int
-	MPIX_C_FLOAT16               int
-	MPIX_BFLOAT16                int
-	LB                           int
-	UB                           int
-	LONG_LONG                    int
-	C_FLOAT_COMPLEX              int
+	SUCCESS                        int
+	ERR_BUFFER                     int
+	ERR_COUNT                      int
+	ERR_TYPE                       int
+	ERR_TAG                        int
+	ERR_COMM                       int
+	ERR_RANK                       int
+	ERR_REQUEST                    int
+	ERR_ROOT                       int
+	ERR_GROUP                      int
+	ERR_OP                         int
+	ERR_TOPOLOGY                   int
+	ERR_DIMS                       int
+	ERR_ARG                        int
+	ERR_UNKNOWN                    int
+	ERR_TRUNCATE                   int
+	ERR_OTHER                      int
+	ERR_INTERN                     int
+	ERR_PENDING                    int
+	ERR_IN_STATUS                  int
+	ERR_ACCESS                     int
+	ERR_AMODE                      int
+	ERR_ASSERT                     int
+	ERR_BAD_FILE                   int
+	ERR_BASE                       int
+	ERR_CONVERSION                 int
+	ERR_DISP                       int
+	ERR_DUP_DATAREP                int
+	ERR_FILE_EXISTS                int
+	ERR_FILE_IN_USE                int
+	ERR_FILE                       int
+	ERR_INFO_KEY                   int
+	ERR_INFO_NOKEY                 int
+	ERR_INFO_VALUE                 int
+	ERR_INFO                       int
+	ERR_IO                         int
+	ERR_KEYVAL                     int
+	ERR_LOCKTYPE                   int
+	ERR_NAME                       int
+	ERR_NO_MEM                     int
+	ERR_NOT_SAME                   int
+	ERR_NO_SPACE                   int
+	ERR_NO_SUCH_FILE               int
+	ERR_PORT                       int
+	ERR_QUOTA                      int
+	ERR_READ_ONLY                  int
+	ERR_RMA_ATTACH                 int
+	ERR_RMA_CONFLICT               int
+	ERR_RMA_RANGE                  int
+	ERR_RMA_SHARED                 int
+	ERR_RMA_SYNC                   int
+	ERR_SERVICE                    int
+	ERR_SIZE                       int
+	ERR_SPAWN                      int
+	ERR_UNSUPPORTED_DATAREP        int
+	ERR_UNSUPPORTED_OPERATION      int
+	ERR_WIN                        int
+	ERR_RMA_FLAVOR                 int
+	ERR_PROC_ABORTED               int
+	ERR_VALUE_TOO_LARGE            int
+	ERR_SESSION                    int
+	ERR_ERRHANDLER                 int
+	ERR_ABI                        int
+	ERR_LASTCODE                   int
+	MPIX_ERR_PROC_FAILED           int
+	MPIX_ERR_PROC_FAILED_PENDING   int
+	MPIX_ERR_REVOKED               int
+	OP_NULL                        int
+	SUM                            int
+	MIN                            int
+	MAX                            int
+	PROD                           int
+	BAND                           int
+	BOR                            int
+	BXOR                           int
+	LAND                           int
+	LOR                            int
+	LXOR                           int
+	MINLOC                         int
+	MAXLOC                         int
+	REPLACE                        int
+	NO_OP                          int
+	COMM_NULL                      int
+	COMM_WORLD                     int
+	COMM_SELF                      int
+	GROUP_NULL                     int
+	GROUP_EMPTY                    int
+	WIN_NULL                       int
+	FILE_NULL                      int
+	SESSION_NULL                   int
+	MESSAGE_NULL                   int
+	MESSAGE_NO_PROC                int
+	INFO_NULL                      int
+	INFO_ENV                       int
+	ERRHANDLER_NULL                int
+	ERRORS_ARE_FATAL               int
+	ERRORS_ABORT                   int
+	ERRORS_RETURN                  int
+	REQUEST_NULL                   int
+	BOTTOM                         int
+	IN_PLACE                       int
+	BUFFER_AUTOMATIC               int
+	ARGV_NULL                      int
+	ARGVS_NULL                     int
+	ERRCODES_IGNORE                int
+	STATUS_IGNORE                  int
+	STATUSES_IGNORE                int
+	DISPLACEMENT_CURRENT           int
+	NULL_COPY_FN                   int
+	NULL_DELETE_FN                 int
+	COMM_NULL_COPY_FN              int
+	COMM_NULL_DELETE_FN            int
+	TYPE_NULL_COPY_FN              int
+	TYPE_NULL_DELETE_FN            int
+	WIN_NULL_COPY_FN               int
+	WIN_NULL_DELETE_FN             int
+	CONVERSION_FN_NULL             int
+	CONVERSION_FN_NULL_C           int
+	F_STATUS_SIZE                  int
+	F_SOURCE                       int
+	F_TAG                          int
+	F_ERROR                        int
+	MODE_APPEND                    int
+	MODE_CREATE                    int
+	MODE_DELETE_ON_CLOSE           int
+	MODE_EXCL                      int
+	MODE_RDONLY                    int
+	MODE_RDWR                      int
+	MODE_SEQUENTIAL                int
+	MODE_UNIQUE_OPEN               int
+	MODE_WRONLY                    int
+	MODE_NOCHECK                   int
+	MODE_NOPRECEDE                 int
+	MODE_NOPUT                     int
+	MODE_NOSTORE                   int
+	MODE_NOSUCCEED                 int
+	ANY_SOURCE                     int
+	ANY_TAG                        int
+	PROC_NULL                      int
+	ROOT                           int
+	UNDEFINED                      int
+	THREAD_SINGLE                  int
+	THREAD_FUNNELED                int
+	THREAD_SERIALIZED              int
+	THREAD_MULTIPLE                int
+	ORDER_C                        int
+	ORDER_FORTRAN                  int
+	DISTRIBUTE_NONE                int
+	DISTRIBUTE_BLOCK               int
+	DISTRIBUTE_CYCLIC              int
+	DISTRIBUTE_DFLT_DARG           int
+	COMBINER_NAMED                 int
+	COMBINER_DUP                   int
+	COMBINER_CONTIGUOUS            int
+	COMBINER_VECTOR                int
+	COMBINER_HVECTOR               int
+	COMBINER_INDEXED               int
+	COMBINER_HINDEXED              int
+	COMBINER_INDEXED_BLOCK         int
+	COMBINER_HINDEXED_BLOCK        int
+	COMBINER_STRUCT                int
+	COMBINER_SUBARRAY              int
+	COMBINER_DARRAY                int
+	COMBINER_F90_REAL              int
+	COMBINER_F90_COMPLEX           int
+	COMBINER_F90_INTEGER           int
+	COMBINER_RESIZED               int
+	COMBINER_VALUE_INDEX           int
+	TYPECLASS_INTEGER              int
+	TYPECLASS_REAL                 int
+	TYPECLASS_COMPLEX              int
+	IDENT                          int
+	CONGRUENT                      int
+	SIMILAR                        int
+	UNEQUAL                        int
+	CART                           int
+	GRAPH                          int
+	DIST_GRAPH                     int
+	COMM_TYPE_SHARED               int
+	COMM_TYPE_HW_UNGUIDED          int
+	COMM_TYPE_HW_GUIDED            int
+	COMM_TYPE_RESOURCE_GUIDED      int
+	LOCK_EXCLUSIVE                 int
+	LOCK_SHARED                    int
+	WIN_FLAVOR_CREATE              int
+	WIN_FLAVOR_ALLOCATE            int
+	WIN_FLAVOR_DYNAMIC             int
+	WIN_FLAVOR_SHARED              int
+	WIN_UNIFIED                    int
+	WIN_SEPARATE                   int
+	SEEK_CUR                       int
+	SEEK_END                       int
+	SEEK_SET                       int
+	KEYVAL_INVALID                 int
+	TAG_UB                         int
+	IO                             int
+	HOST                           int
+	WTIME_IS_GLOBAL                int
+	APPNUM                         int
+	LASTUSEDCODE                   int
+	UNIVERSE_SIZE                  int
+	WIN_BASE                       int
+	WIN_DISP_UNIT                  int
+	WIN_SIZE                       int
+	WIN_CREATE_FLAVOR              int
+	WIN_MODEL                      int
+	MAX_DATAREP_STRING             int
+	MAX_ERROR_STRING               int
+	MAX_INFO_KEY                   int
+	MAX_INFO_VAL                   int
+	MAX_LIBRARY_VERSION_STRING     int
+	MAX_OBJECT_NAME                int
+	MAX_PORT_NAME                  int
+	MAX_PROCESSOR_NAME             int
+	MAX_STRINGTAG_LEN              int
+	MAX_PSET_NAME_LEN              int
+	BSEND_OVERHEAD                 int
+	COMBINER_HVECTOR_INTEGER       int
+	COMBINER_HINDEXED_INTEGER      int
+	COMBINER_STRUCT_INTEGER        int
+	T_ENUM_NULL                    int
+	T_CVAR_HANDLE_NULL             int
+	T_PVAR_SESSION_NULL            int
+	T_PVAR_HANDLE_NULL             int
+	T_ERR_CANNOT_INIT              int
+	T_ERR_NOT_ACCESSIBLE           int
+	T_ERR_NOT_INITIALIZED          int
+	T_ERR_NOT_SUPPORTED            int
+	T_ERR_MEMORY                   int
+	T_ERR_INVALID                  int
+	T_ERR_INVALID_INDEX            int
+	T_ERR_INVALID_ITEM             int
+	T_ERR_INVALID_SESSION          int
+	T_ERR_INVALID_HANDLE           int
+	T_ERR_INVALID_NAME             int
+	T_ERR_OUT_OF_HANDLES           int
+	T_ERR_OUT_OF_SESSIONS          int
+	T_ERR_CVAR_SET_NOT_NOW         int
+	T_ERR_CVAR_SET_NEVER           int
+	T_ERR_PVAR_NO_WRITE            int
+	T_ERR_PVAR_NO_STARTSTOP        int
+	T_ERR_PVAR_NO_ATOMIC           int
+	T_CB_REQUIRE_NONE              int
+	T_CB_REQUIRE_MPI_RESTRICTED    int
+	T_CB_REQUIRE_THREAD_SAFE       int
+	T_CB_REQUIRE_ASYNC_SIGNAL_SAFE int
+	T_SOURCE_ORDERED               int
+	T_SOURCE_UNORDERED             int
+	T_VERBOSITY_USER_BASIC         int
+	T_VERBOSITY_USER_DETAIL        int
+	T_VERBOSITY_USER_ALL           int
+	T_VERBOSITY_TUNER_BASIC        int
+	T_VERBOSITY_TUNER_DETAIL       int
+	T_VERBOSITY_TUNER_ALL          int
+	T_VERBOSITY_MPIDEV_BASIC       int
+	T_VERBOSITY_MPIDEV_DETAIL      int
+	T_VERBOSITY_MPIDEV_ALL         int
+	T_BIND_NO_OBJECT               int
+	T_BIND_MPI_COMM                int
+	T_BIND_MPI_DATATYPE            int
+	T_BIND_MPI_ERRHANDLER          int
+	T_BIND_MPI_FILE                int
+	T_BIND_MPI_GROUP               int
+	T_BIND_MPI_OP                  int
+	T_BIND_MPI_REQUEST             int
+	T_BIND_MPI_WIN                 int
+	T_BIND_MPI_MESSAGE             int
+	T_BIND_MPI_INFO                int
+	T_BIND_MPI_SESSION             int
+	T_SCOPE_CONSTANT               int
+	T_SCOPE_READONLY               int
+	T_SCOPE_LOCAL                  int
+	T_SCOPE_GROUP                  int
+	T_SCOPE_GROUP_EQ               int
+	T_SCOPE_ALL                    int
+	T_SCOPE_ALL_EQ                 int
+	T_PVAR_CLASS_STATE             int
+	T_PVAR_CLASS_LEVEL             int
+	T_PVAR_CLASS_SIZE              int
+	T_PVAR_CLASS_PERCENTAGE        int
+	T_PVAR_CLASS_HIGHWATERMARK     int
+	T_PVAR_CLASS_LOWWATERMARK      int
+	T_PVAR_CLASS_COUNTER           int
+	T_PVAR_CLASS_AGGREGATE         int
+	T_PVAR_CLASS_TIMER             int
+	T_PVAR_CLASS_GENERIC           int
+	DATATYPE_NULL                  int
+	AINT                           int
+	COUNT                          int
+	OFFSET                         int
+	PACKED                         int
+	SHORT                          int
+	INT                            int
+	LONG                           int
+	LONG_LONG_INT                  int
+	UNSIGNED_SHORT                 int
+	UNSIGNED                       int
+	UNSIGNED_LONG                  int
+	UNSIGNED_LONG_LONG             int
+	FLOAT                          int
+	C_COMPLEX                      int
+	CXX_FLOAT_COMPLEX              int
+	DOUBLE                         int
+	C_DOUBLE_COMPLEX               int
+	CXX_DOUBLE_COMPLEX             int
+	LOGICAL                        int
+	INTEGER                        int
+	REAL                           int
+	COMPLEX                        int
+	DOUBLE_PRECISION               int
+	DOUBLE_COMPLEX                 int
+	CHARACTER                      int
+	LONG_DOUBLE                    int
+	C_LONG_DOUBLE_COMPLEX          int
+	CXX_LONG_DOUBLE_COMPLEX        int
+	FLOAT_INT                      int
+	DOUBLE_INT                     int
+	LONG_INT                       int
+	TWO_INT                        int
+	SHORT_INT                      int
+	LONG_DOUBLE_INT                int
+	TWO_REAL                       int
+	TWO_DOUBLE_PRECISION           int
+	TWO_INTEGER                    int
+	C_BOOL                         int
+	CXX_BOOL                       int
+	WCHAR                          int
+	INT8_T                         int
+	UINT8_T                        int
+	CHAR                           int
+	SIGNED_CHAR                    int
+	UNSIGNED_CHAR                  int
+	BYTE                           int
+	INT16_T                        int
+	UINT16_T                       int
+	INT32_T                        int
+	UINT32_T                       int
+	INT64_T                        int
+	UINT64_T                       int
+	LOGICAL1                       int
+	INTEGER1                       int
+	LOGICAL2                       int
+	INTEGER2                       int
+	REAL2                          int
+	LOGICAL4                       int
+	INTEGER4                       int
+	REAL4                          int
+	COMPLEX4                       int
+	LOGICAL8                       int
+	INTEGER8                       int
+	REAL8                          int
+	COMPLEX8                       int
+	LOGICAL16                      int
+	INTEGER16                      int
+	REAL16                         int
+	COMPLEX16                      int
+	COMPLEX32                      int
+	MPIX_C_FLOAT16                 int
+	MPIX_BFLOAT16                  int
+	LB                             int
+	UB                             int
+	LONG_LONG                      int
+	C_FLOAT_COMPLEX                int
 }
 
 func (c *constants) load() {
@@ -525,6 +591,72 @@ func (c *constants) load() {
 	c.COMBINER_HVECTOR_INTEGER = pick(5, absent)
 	c.COMBINER_HINDEXED_INTEGER = pick(8, absent)
 	c.COMBINER_STRUCT_INTEGER = pick(11, absent)
+	c.T_ENUM_NULL = pick(0, 0)
+	c.T_CVAR_HANDLE_NULL = pick(0, 0)
+	c.T_PVAR_SESSION_NULL = pick(0, 0)
+	c.T_PVAR_HANDLE_NULL = pick(0, 0)
+	c.T_ERR_CANNOT_INIT = pick(61, 1001)
+	c.T_ERR_NOT_ACCESSIBLE = pick(79, 1002)
+	c.T_ERR_NOT_INITIALIZED = pick(60, 1003)
+	c.T_ERR_NOT_SUPPORTED = pick(78, 1004)
+	c.T_ERR_MEMORY = pick(59, 1005)
+	c.T_ERR_INVALID = pick(74, 1006)
+	c.T_ERR_INVALID_INDEX = pick(62, 1007)
+	c.T_ERR_INVALID_ITEM = pick(63, 1008)
+	c.T_ERR_INVALID_SESSION = pick(67, 1009)
+	c.T_ERR_INVALID_HANDLE = pick(64, 1010)
+	c.T_ERR_INVALID_NAME = pick(73, 1011)
+	c.T_ERR_OUT_OF_HANDLES = pick(65, 1012)
+	c.T_ERR_OUT_OF_SESSIONS = pick(66, 1013)
+	c.T_ERR_CVAR_SET_NOT_NOW = pick(68, 1014)
+	c.T_ERR_CVAR_SET_NEVER = pick(69, 1015)
+	c.T_ERR_PVAR_NO_WRITE = pick(71, 1016)
+	c.T_ERR_PVAR_NO_STARTSTOP = pick(70, 1017)
+	c.T_ERR_PVAR_NO_ATOMIC = pick(72, 1018)
+	c.T_CB_REQUIRE_NONE = pick(0, 0)
+	c.T_CB_REQUIRE_MPI_RESTRICTED = pick(1, 3)
+	c.T_CB_REQUIRE_THREAD_SAFE = pick(2, 15)
+	c.T_CB_REQUIRE_ASYNC_SIGNAL_SAFE = pick(3, 63)
+	c.T_SOURCE_ORDERED = pick(0, 1)
+	c.T_SOURCE_UNORDERED = pick(1, 2)
+	c.T_VERBOSITY_USER_BASIC = pick(221, 9)
+	c.T_VERBOSITY_USER_DETAIL = pick(222, 10)
+	c.T_VERBOSITY_USER_ALL = pick(223, 12)
+	c.T_VERBOSITY_TUNER_BASIC = pick(224, 17)
+	c.T_VERBOSITY_TUNER_DETAIL = pick(225, 18)
+	c.T_VERBOSITY_TUNER_ALL = pick(226, 20)
+	c.T_VERBOSITY_MPIDEV_BASIC = pick(227, 33)
+	c.T_VERBOSITY_MPIDEV_DETAIL = pick(228, 34)
+	c.T_VERBOSITY_MPIDEV_ALL = pick(229, 36)
+	c.T_BIND_NO_OBJECT = pick(9700, 1)
+	c.T_BIND_MPI_COMM = pick(9701, 2)
+	c.T_BIND_MPI_DATATYPE = pick(9702, 3)
+	c.T_BIND_MPI_ERRHANDLER = pick(9703, 4)
+	c.T_BIND_MPI_FILE = pick(9704, 5)
+	c.T_BIND_MPI_GROUP = pick(9705, 6)
+	c.T_BIND_MPI_OP = pick(9706, 7)
+	c.T_BIND_MPI_REQUEST = pick(9707, 8)
+	c.T_BIND_MPI_WIN = pick(9708, 9)
+	c.T_BIND_MPI_MESSAGE = pick(9709, 10)
+	c.T_BIND_MPI_INFO = pick(9710, 11)
+	c.T_BIND_MPI_SESSION = pick(9711, 12)
+	c.T_SCOPE_CONSTANT = pick(60438, 1)
+	c.T_SCOPE_READONLY = pick(60439, 2)
+	c.T_SCOPE_LOCAL = pick(60440, 3)
+	c.T_SCOPE_GROUP = pick(60441, 4)
+	c.T_SCOPE_GROUP_EQ = pick(60442, 5)
+	c.T_SCOPE_ALL = pick(60443, 6)
+	c.T_SCOPE_ALL_EQ = pick(60444, 7)
+	c.T_PVAR_CLASS_STATE = pick(240, 1)
+	c.T_PVAR_CLASS_LEVEL = pick(241, 2)
+	c.T_PVAR_CLASS_SIZE = pick(242, 3)
+	c.T_PVAR_CLASS_PERCENTAGE = pick(243, 4)
+	c.T_PVAR_CLASS_HIGHWATERMARK = pick(244, 5)
+	c.T_PVAR_CLASS_LOWWATERMARK = pick(245, 6)
+	c.T_PVAR_CLASS_COUNTER = pick(246, 7)
+	c.T_PVAR_CLASS_AGGREGATE = pick(247, 8)
+	c.T_PVAR_CLASS_TIMER = pick(248, 9)
+	c.T_PVAR_CLASS_GENERIC = pick(249, 10)
 	c.DATATYPE_NULL = pick(0xc000000, 0x200)
 	c.AINT = pick(0x4c000843, 0x201)
 	c.COUNT = pick(0x4c000845, 0x202)
@@ -748,4 +880,22 @@ var errorClasses = map[*int]string{
 	&mpi.MPIX_ERR_PROC_FAILED:         "a process failed",
 	&mpi.MPIX_ERR_PROC_FAILED_PENDING: "a process failed that could have matched the request",
 	&mpi.MPIX_ERR_REVOKED:             "the communicator was revoked",
+	&mpi.T_ERR_CANNOT_INIT:            "the tool interface cannot start",
+	&mpi.T_ERR_NOT_ACCESSIBLE:         "not accessible now",
+	&mpi.T_ERR_NOT_INITIALIZED:        "called outside MPI_T_init_thread and MPI_T_finalize",
+	&mpi.T_ERR_NOT_SUPPORTED:          "not supported by the tool interface",
+	&mpi.T_ERR_MEMORY:                 "no memory for the tool interface",
+	&mpi.T_ERR_INVALID:                "invalid argument to the tool interface",
+	&mpi.T_ERR_INVALID_INDEX:          "no such index",
+	&mpi.T_ERR_INVALID_ITEM:           "no such item",
+	&mpi.T_ERR_INVALID_SESSION:        "invalid session of performance variables",
+	&mpi.T_ERR_INVALID_HANDLE:         "invalid handle of the tool interface",
+	&mpi.T_ERR_INVALID_NAME:           "no such name",
+	&mpi.T_ERR_OUT_OF_HANDLES:         "too many handles",
+	&mpi.T_ERR_OUT_OF_SESSIONS:        "too many sessions",
+	&mpi.T_ERR_CVAR_SET_NOT_NOW:       "the control variable cannot be set now",
+	&mpi.T_ERR_CVAR_SET_NEVER:         "the control variable is read-only",
+	&mpi.T_ERR_PVAR_NO_WRITE:          "the performance variable is read-only",
+	&mpi.T_ERR_PVAR_NO_STARTSTOP:      "the performance variable is continuous",
+	&mpi.T_ERR_PVAR_NO_ATOMIC:         "the performance variable cannot be read and reset at once",
 }

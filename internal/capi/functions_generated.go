@@ -318,6 +318,8 @@ var functions = [...]function{
 	{"MPI_Abi_get_info", nil, 1, blocking, false},
 	{"MPI_Abi_get_fortran_info", serveAbigetfortraninfo, 1, blocking, false},
 	{"MPI_Abi_get_fortran_booleans", serveAbigetfortranbooleans, 4, blocking, false},
+	{"MPI_Abi_set_fortran_info", serveAbisetfortraninfo, 1, blocking, false},
+	{"MPI_Abi_set_fortran_booleans", serveAbisetfortranbooleans, 3, blocking, false},
 	{"MPI_Session_init", serveSessioninit, 3, blocking, false},
 	{"MPI_Session_finalize", serveSessionfinalize, 1, blocking, false},
 	{"MPI_Session_get_info", serveSessiongetinfo, 2, blocking, false},
@@ -365,8 +367,6 @@ var functions = [...]function{
 	{"MPI_Errhandler_create", nil, 2, blocking, false},
 	{"MPI_Errhandler_set", serveErrhandlerset, 2, blocking, false},
 	{"MPI_Errhandler_get", serveErrhandlerget, 2, blocking, false},
-	{"MPI_Abi_set_fortran_info", unsupported(-1), 1, blocking, false},
-	{"MPI_Abi_set_fortran_booleans", unsupported(-1), 3, blocking, false},
 	{"MPIX_Comm_revoke", serveMPIXCommrevoke, 1, blocking, false},
 	{"MPIX_Comm_is_revoked", serveMPIXCommisrevoked, 2, blocking, false},
 	{"MPIX_Comm_agree", serveMPIXCommagree, 2, blocking, false},
@@ -654,57 +654,57 @@ var functions = [...]function{
 	{"MPIX_Type_iov_len", unsupported(-1), 0, blocking, false},
 	{"MPIX_Wait_enqueue", unsupported(-1), 0, blocking, false},
 	{"MPIX_Waitall_enqueue", unsupported(-1), 0, blocking, false},
-	{"MPI_T_category_changed", nil, 1, blocking, false},
-	{"MPI_T_category_get_categories", nil, 3, blocking, false},
-	{"MPI_T_category_get_cvars", nil, 3, blocking, false},
-	{"MPI_T_category_get_events", nil, 3, blocking, false},
-	{"MPI_T_category_get_index", nil, 2, blocking, false},
-	{"MPI_T_category_get_info", nil, 8, blocking, false},
-	{"MPI_T_category_get_num", nil, 1, blocking, false},
-	{"MPI_T_category_get_num_events", nil, 2, blocking, false},
-	{"MPI_T_category_get_pvars", nil, 3, blocking, false},
-	{"MPI_T_cvar_get_index", nil, 2, blocking, false},
-	{"MPI_T_cvar_get_info", nil, 10, blocking, false},
-	{"MPI_T_cvar_get_num", nil, 1, blocking, false},
-	{"MPI_T_cvar_handle_alloc", nil, 4, blocking, false},
-	{"MPI_T_cvar_handle_free", nil, 1, blocking, false},
-	{"MPI_T_cvar_read", nil, 2, blocking, false},
-	{"MPI_T_cvar_write", nil, 2, blocking, false},
-	{"MPI_T_enum_get_info", nil, 4, blocking, false},
-	{"MPI_T_enum_get_item", nil, 5, blocking, false},
-	{"MPI_T_event_callback_get_info", nil, 3, blocking, false},
-	{"MPI_T_event_callback_set_info", nil, 3, blocking, false},
-	{"MPI_T_event_copy", nil, 2, blocking, false},
-	{"MPI_T_event_get_index", nil, 2, blocking, false},
-	{"MPI_T_event_get_info", nil, 12, blocking, false},
-	{"MPI_T_event_get_num", nil, 1, blocking, false},
-	{"MPI_T_event_get_source", nil, 2, blocking, false},
-	{"MPI_T_event_get_timestamp", nil, 2, blocking, false},
-	{"MPI_T_event_handle_alloc", nil, 4, blocking, false},
-	{"MPI_T_event_handle_free", nil, 3, blocking, false},
-	{"MPI_T_event_handle_get_info", nil, 2, blocking, false},
-	{"MPI_T_event_handle_set_info", nil, 2, blocking, false},
-	{"MPI_T_event_read", nil, 3, blocking, false},
-	{"MPI_T_event_register_callback", nil, 5, blocking, false},
-	{"MPI_T_event_set_dropped_handler", nil, 2, blocking, false},
-	{"MPI_T_finalize", nil, 0, blocking, false},
-	{"MPI_T_init_thread", nil, 2, blocking, false},
-	{"MPI_T_pvar_get_index", nil, 3, blocking, false},
-	{"MPI_T_pvar_get_info", nil, 13, blocking, false},
-	{"MPI_T_pvar_get_num", nil, 1, blocking, false},
-	{"MPI_T_pvar_handle_alloc", nil, 5, blocking, false},
-	{"MPI_T_pvar_handle_free", nil, 2, blocking, false},
-	{"MPI_T_pvar_read", nil, 3, blocking, false},
-	{"MPI_T_pvar_readreset", nil, 3, blocking, false},
-	{"MPI_T_pvar_reset", nil, 2, blocking, false},
-	{"MPI_T_pvar_session_create", nil, 1, blocking, false},
-	{"MPI_T_pvar_session_free", nil, 1, blocking, false},
-	{"MPI_T_pvar_start", nil, 2, blocking, false},
-	{"MPI_T_pvar_stop", nil, 2, blocking, false},
-	{"MPI_T_pvar_write", nil, 3, blocking, false},
-	{"MPI_T_source_get_info", nil, 9, blocking, false},
-	{"MPI_T_source_get_num", nil, 1, blocking, false},
-	{"MPI_T_source_get_timestamp", nil, 2, blocking, false},
+	{"MPI_T_init_thread", tool(serveTinitthread), 2, blocking, false},
+	{"MPI_T_finalize", tool(serveTfinalize), 0, blocking, false},
+	{"MPI_T_category_changed", tool(serveTcategorychanged), 1, blocking, false},
+	{"MPI_T_category_get_num", tool(serveTcategorygetnum), 1, blocking, false},
+	{"MPI_T_category_get_index", tool(serveTcategorygetindex), 2, blocking, false},
+	{"MPI_T_category_get_info", tool(serveTcategorygetinfo), 8, blocking, false},
+	{"MPI_T_category_get_num_events", tool(serveTcategorygetnumevents), 2, blocking, false},
+	{"MPI_T_category_get_categories", tool(serveTcategorygetcategories), 3, blocking, false},
+	{"MPI_T_category_get_cvars", tool(serveTcategorygetcvars), 3, blocking, false},
+	{"MPI_T_category_get_events", tool(serveTcategorygetevents), 3, blocking, false},
+	{"MPI_T_category_get_pvars", tool(serveTcategorygetpvars), 3, blocking, false},
+	{"MPI_T_enum_get_info", tool(serveTenumgetinfo), 4, blocking, false},
+	{"MPI_T_enum_get_item", tool(serveTenumgetitem), 5, blocking, false},
+	{"MPI_T_cvar_get_num", tool(serveTcvargetnum), 1, blocking, false},
+	{"MPI_T_cvar_get_index", tool(serveTcvargetindex), 2, blocking, false},
+	{"MPI_T_cvar_get_info", tool(serveTcvargetinfo), 10, blocking, false},
+	{"MPI_T_cvar_handle_alloc", tool(serveTcvarhandlealloc), 4, blocking, false},
+	{"MPI_T_cvar_handle_free", tool(serveTcvarhandlefree), 1, blocking, false},
+	{"MPI_T_cvar_read", tool(serveTcvarread), 2, blocking, false},
+	{"MPI_T_cvar_write", tool(serveTcvarwrite), 2, blocking, false},
+	{"MPI_T_pvar_get_num", tool(serveTpvargetnum), 1, blocking, false},
+	{"MPI_T_pvar_get_index", tool(serveTpvargetindex), 3, blocking, false},
+	{"MPI_T_pvar_get_info", tool(serveTpvargetinfo), 13, blocking, false},
+	{"MPI_T_pvar_session_create", tool(serveTpvarsessioncreate), 1, blocking, false},
+	{"MPI_T_pvar_session_free", tool(serveTpvarsessionfree), 1, blocking, false},
+	{"MPI_T_pvar_handle_alloc", tool(serveTpvarhandlealloc), 5, blocking, false},
+	{"MPI_T_pvar_handle_free", tool(serveTpvarhandlefree), 2, blocking, false},
+	{"MPI_T_pvar_start", tool(serveTpvarstart), 2, blocking, false},
+	{"MPI_T_pvar_stop", tool(serveTpvarstop), 2, blocking, false},
+	{"MPI_T_pvar_read", tool(serveTpvarread), 3, blocking, false},
+	{"MPI_T_pvar_write", tool(serveTpvarwrite), 3, blocking, false},
+	{"MPI_T_pvar_reset", tool(serveTpvarreset), 2, blocking, false},
+	{"MPI_T_pvar_readreset", tool(serveTpvarreadreset), 3, blocking, false},
+	{"MPI_T_source_get_num", tool(serveTsourcegetnum), 1, blocking, false},
+	{"MPI_T_source_get_info", tool(serveTsourcegetinfo), 9, blocking, false},
+	{"MPI_T_source_get_timestamp", tool(serveTsourcegettimestamp), 2, blocking, false},
+	{"MPI_T_event_get_num", tool(serveTeventgetnum), 1, blocking, false},
+	{"MPI_T_event_get_index", tool(serveTeventgetindex), 2, blocking, false},
+	{"MPI_T_event_get_info", tool(serveTeventgetinfo), 12, blocking, false},
+	{"MPI_T_event_handle_alloc", tool(serveTeventhandlealloc), 4, blocking, false},
+	{"MPI_T_event_handle_free", tool(serveTeventhandlefree), 3, blocking, false},
+	{"MPI_T_event_handle_get_info", tool(serveTeventhandlegetinfo), 2, blocking, false},
+	{"MPI_T_event_handle_set_info", tool(serveTeventhandlesetinfo), 2, blocking, false},
+	{"MPI_T_event_register_callback", tool(serveTeventregistercallback), 5, blocking, false},
+	{"MPI_T_event_callback_get_info", tool(serveTeventcallbackgetinfo), 3, blocking, false},
+	{"MPI_T_event_callback_set_info", tool(serveTeventcallbacksetinfo), 3, blocking, false},
+	{"MPI_T_event_set_dropped_handler", tool(serveTeventsetdroppedhandler), 2, blocking, false},
+	{"MPI_T_event_read", tool(serveTeventread), 3, blocking, false},
+	{"MPI_T_event_copy", tool(serveTeventcopy), 2, blocking, false},
+	{"MPI_T_event_get_source", tool(serveTeventgetsource), 2, blocking, false},
+	{"MPI_T_event_get_timestamp", tool(serveTeventgettimestamp), 2, blocking, false},
 	{"MPI_Win_create", serveWincreate, 6, blocking, false},
 	{"MPI_Win_create_c", serveWincreate, 6, blocking, true},
 	{"MPI_Win_allocate", serveWinallocate, 6, blocking, false},
@@ -2527,6 +2527,24 @@ func serveAbigetfortranbooleans(f *function, args *Arguments) (*object, error) {
 	return c.owner, c.err
 }
 
+func serveAbisetfortraninfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.info(0)
+	if c.err == nil {
+		c.ok(c.AbiSetFortranInfo(a0))
+	}
+	return c.owner, c.err
+}
+
+func serveAbisetfortranbooleans(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.int(0), c.address(1), c.address(2)
+	if c.err == nil {
+		c.ok(c.AbiSetFortranBooleans(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
 func serveSessioninit(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
 	a0, a1, a2 := c.info(0), c.errhandler(1), c.pointer(2, standard, "session")
@@ -3713,6 +3731,512 @@ func serveMPIROpsetcxx(f *function, args *Arguments) (*object, error) {
 	a0, a1 := c.op(0), c.address(1)
 	if c.err == nil {
 		c.ok(c.OpSetCxx(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveTinitthread(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.int(0), c.pointer(1, false, "provided")
+	if c.err == nil {
+		if r1, err := c.TInitThread(a0); c.ok(err) {
+			a1.set(0, r1)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTfinalize(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	if c.err == nil {
+		c.ok(c.TFinalize())
+	}
+	return c.owner, c.err
+}
+
+func serveTcategorychanged(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.pointer(0, false, "update_number")
+	if c.err == nil {
+		if r0, err := c.TCategoryChanged(); c.ok(err) {
+			a0.set(0, r0)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTcategorygetnum(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.pointer(0, false, "num_cat")
+	if c.err == nil {
+		if r0, err := c.TCategoryGetNum(); c.ok(err) {
+			a0.set(0, r0)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTcategorygetindex(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.string(0), c.pointer(1, false, "cat_index")
+	if c.err == nil {
+		if r1, err := c.TCategoryGetIndex(a0); c.ok(err) {
+			a1.set(0, r1)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTcategorygetinfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4, a5, a6, a7 := c.int(0), c.address(1), c.array(2, false), c.address(3), c.array(4, false), c.array(5, false), c.array(6, false), c.array(7, false)
+	if c.err == nil {
+		c.ok(c.TCategoryGetInfo(a0, a1, a2, a3, a4, a5, a6, a7))
+	}
+	return c.owner, c.err
+}
+
+func serveTcategorygetnumevents(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.int(0), c.pointer(1, false, "num_events")
+	if c.err == nil {
+		if r1, err := c.TCategoryGetNumEvents(a0); c.ok(err) {
+			a1.set(0, r1)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTcategorygetcategories(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.int(0), c.int(1), c.array(2, false)
+	if c.err == nil {
+		c.ok(c.TCategoryGetCategories(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveTcategorygetcvars(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.int(0), c.int(1), c.array(2, false)
+	if c.err == nil {
+		c.ok(c.TCategoryGetCvars(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveTcategorygetevents(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.int(0), c.int(1), c.array(2, false)
+	if c.err == nil {
+		c.ok(c.TCategoryGetEvents(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveTcategorygetpvars(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.int(0), c.int(1), c.array(2, false)
+	if c.err == nil {
+		c.ok(c.TCategoryGetPvars(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveTenumgetinfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3 := c.address(0), c.array(1, false), c.address(2), c.array(3, false)
+	if c.err == nil {
+		c.ok(c.TEnumGetInfo(a0, a1, a2, a3))
+	}
+	return c.owner, c.err
+}
+
+func serveTenumgetitem(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4 := c.address(0), c.int(1), c.array(2, false), c.address(3), c.array(4, false)
+	if c.err == nil {
+		c.ok(c.TEnumGetItem(a0, a1, a2, a3, a4))
+	}
+	return c.owner, c.err
+}
+
+func serveTcvargetnum(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.pointer(0, false, "num_cvar")
+	if c.err == nil {
+		if r0, err := c.TCvarGetNum(); c.ok(err) {
+			a0.set(0, r0)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTcvargetindex(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.string(0), c.pointer(1, false, "cvar_index")
+	if c.err == nil {
+		if r1, err := c.TCvarGetIndex(a0); c.ok(err) {
+			a1.set(0, r1)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTcvargetinfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4, a5, a6, a7, a8, a9 := c.int(0), c.address(1), c.array(2, false), c.array(3, false), c.array(4, standard), c.array(5, true), c.address(6), c.array(7, false), c.array(8, false), c.array(9, false)
+	if c.err == nil {
+		c.ok(c.TCvarGetInfo(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9))
+	}
+	return c.owner, c.err
+}
+
+func serveTcvarhandlealloc(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3 := c.int(0), c.address(1), c.pointer(2, true, "handle"), c.pointer(3, false, "count")
+	if c.err == nil {
+		if r2, r3, err := c.TCvarHandleAlloc(a0, a1); c.ok(err) {
+			a2.set(0, r2)
+			a3.set(0, r3)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTcvarhandlefree(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.pointer(0, true, "handle")
+	if c.err == nil {
+		c.ok(c.TCvarHandleFree(a0))
+	}
+	return c.owner, c.err
+}
+
+func serveTcvarread(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.address(0), c.address(1)
+	if c.err == nil {
+		c.ok(c.TCvarRead(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveTcvarwrite(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.address(0), c.address(1)
+	if c.err == nil {
+		c.ok(c.TCvarWrite(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveTpvargetnum(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.pointer(0, false, "num_pvar")
+	if c.err == nil {
+		if r0, err := c.TPvarGetNum(); c.ok(err) {
+			a0.set(0, r0)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTpvargetindex(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.string(0), c.int(1), c.pointer(2, false, "pvar_index")
+	if c.err == nil {
+		if r2, err := c.TPvarGetIndex(a0, a1); c.ok(err) {
+			a2.set(0, r2)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTpvargetinfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12 := c.int(0), c.address(1), c.array(2, false), c.array(3, false), c.array(4, false), c.array(5, standard), c.array(6, true), c.address(7), c.array(8, false), c.array(9, false), c.array(10, false), c.array(11, false), c.array(12, false)
+	if c.err == nil {
+		c.ok(c.TPvarGetInfo(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12))
+	}
+	return c.owner, c.err
+}
+
+func serveTpvarsessioncreate(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.pointer(0, true, "session")
+	if c.err == nil {
+		if r0, err := c.TPvarSessionCreate(); c.ok(err) {
+			a0.set(0, r0)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTpvarsessionfree(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.pointer(0, true, "session")
+	if c.err == nil {
+		c.ok(c.TPvarSessionFree(a0))
+	}
+	return c.owner, c.err
+}
+
+func serveTpvarhandlealloc(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4 := c.address(0), c.int(1), c.address(2), c.pointer(3, true, "handle"), c.pointer(4, false, "count")
+	if c.err == nil {
+		if r3, r4, err := c.TPvarHandleAlloc(a0, a1, a2); c.ok(err) {
+			a3.set(0, r3)
+			a4.set(0, r4)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTpvarhandlefree(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.address(0), c.pointer(1, true, "handle")
+	if c.err == nil {
+		c.ok(c.TPvarHandleFree(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveTpvarstart(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.address(0), c.address(1)
+	if c.err == nil {
+		c.ok(c.TPvarStart(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveTpvarstop(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.address(0), c.address(1)
+	if c.err == nil {
+		c.ok(c.TPvarStop(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveTpvarread(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.address(0), c.address(1), c.address(2)
+	if c.err == nil {
+		c.ok(c.TPvarRead(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveTpvarwrite(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.address(0), c.address(1), c.address(2)
+	if c.err == nil {
+		c.ok(c.TPvarWrite(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveTpvarreset(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.address(0), c.address(1)
+	if c.err == nil {
+		c.ok(c.TPvarReset(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveTpvarreadreset(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.address(0), c.address(1), c.address(2)
+	if c.err == nil {
+		c.ok(c.TPvarReadreset(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveTsourcegetnum(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.pointer(0, false, "num_sources")
+	if c.err == nil {
+		if r0, err := c.TSourceGetNum(); c.ok(err) {
+			a0.set(0, r0)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTsourcegetinfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4, a5, a6, a7, a8 := c.int(0), c.address(1), c.array(2, false), c.address(3), c.array(4, false), c.array(5, false), c.array(6, true), c.array(7, true), c.array(8, standard)
+	if c.err == nil {
+		c.ok(c.TSourceGetInfo(a0, a1, a2, a3, a4, a5, a6, a7, a8))
+	}
+	return c.owner, c.err
+}
+
+func serveTsourcegettimestamp(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.int(0), c.pointer(1, true, "timestamp")
+	if c.err == nil {
+		if r1, err := c.TSourceGetTimestamp(a0); c.ok(err) {
+			a1.set(0, r1)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTeventgetnum(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.pointer(0, false, "num_events")
+	if c.err == nil {
+		if r0, err := c.TEventGetNum(); c.ok(err) {
+			a0.set(0, r0)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTeventgetindex(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.string(0), c.pointer(1, false, "event_index")
+	if c.err == nil {
+		if r1, err := c.TEventGetIndex(a0); c.ok(err) {
+			a1.set(0, r1)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTeventgetinfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11 := c.int(0), c.address(1), c.array(2, false), c.array(3, false), c.array(4, standard), c.array(5, true), c.array(6, false), c.array(7, true), c.array(8, standard), c.address(9), c.array(10, false), c.array(11, false)
+	if c.err == nil {
+		c.ok(c.TEventGetInfo(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11))
+	}
+	return c.owner, c.err
+}
+
+func serveTeventhandlealloc(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3 := c.int(0), c.address(1), c.info(2), c.pointer(3, true, "event_registration")
+	if c.err == nil {
+		if r3, err := c.TEventHandleAlloc(a0, a1, a2); c.ok(err) {
+			a3.set(0, r3)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTeventhandlefree(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.address(0), c.address(1), c.address(2)
+	if c.err == nil {
+		c.ok(c.TEventHandleFree(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveTeventhandlegetinfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.address(0), c.pointer(1, standard, "info_used")
+	if c.err == nil {
+		if r1, err := c.TEventHandleGetInfo(a0); c.ok(err) {
+			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.INFO_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTeventhandlesetinfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.address(0), c.info(1)
+	if c.err == nil {
+		c.ok(c.TEventHandleSetInfo(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveTeventregistercallback(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4 := c.address(0), c.address(1), c.info(2), c.address(3), c.address(4)
+	if c.err == nil {
+		c.ok(c.TEventRegisterCallback(a0, a1, a2, a3, a4))
+	}
+	return c.owner, c.err
+}
+
+func serveTeventcallbackgetinfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.address(0), c.address(1), c.pointer(2, standard, "info_used")
+	if c.err == nil {
+		if r2, err := c.TEventCallbackGetInfo(a0, a1); c.ok(err) {
+			a2.set(0, r2)
+		} else {
+			a2.set(0, mpi.INFO_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTeventcallbacksetinfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.address(0), c.address(1), c.info(2)
+	if c.err == nil {
+		c.ok(c.TEventCallbackSetInfo(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveTeventsetdroppedhandler(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.address(0), c.address(1)
+	if c.err == nil {
+		c.ok(c.TEventSetDroppedHandler(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveTeventread(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.address(0), c.int(1), c.address(2)
+	if c.err == nil {
+		c.ok(c.TEventRead(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveTeventcopy(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.address(0), c.address(1)
+	if c.err == nil {
+		c.ok(c.TEventCopy(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveTeventgetsource(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.address(0), c.pointer(1, false, "source_index")
+	if c.err == nil {
+		if r1, err := c.TEventGetSource(a0); c.ok(err) {
+			a1.set(0, r1)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveTeventgettimestamp(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.address(0), c.pointer(1, true, "event_timestamp")
+	if c.err == nil {
+		if r1, err := c.TEventGetTimestamp(a0); c.ok(err) {
+			a1.set(0, r1)
+		}
 	}
 	return c.owner, c.err
 }

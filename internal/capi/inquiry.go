@@ -8,32 +8,6 @@ import (
 
 func (*call) GetHwResourceInfo() (int, error) { return infos.add(nil), nil }
 
-func (*call) AbiGetFortranInfo() (int, error) {
-	i := &info{pairs: []pair{
-		{"mpi_logical_size", "4"}, {"mpi_integer_size", "4"}, {"mpi_real_size", "4"}, {"mpi_double_precision_size", "8"},
-	}}
-	for _, family := range []struct {
-		name string
-		unit int
-	}{{"logical", 1}, {"integer", 1}, {"real", 2}, {"complex", 4}} {
-		for size := family.unit; size <= max(16, 8*family.unit); size *= 2 {
-			i.set("mpi_"+family.name+strconv.Itoa(size)+"_supported", "true")
-		}
-	}
-	i.set("mpi_double_complex_supported", "true")
-	return infos.add(i), nil
-}
-
-func (c *call) AbiGetFortranBooleans(size int, truth, falsehood address) (bool, error) {
-	c.choose(mpi.ERR_ARG, "size of a LOGICAL", size, 1, 2, 4, 8, 16)
-	if c.holds(cells{at: truth}, size) && c.holds(cells{at: falsehood}, size) {
-		clear(slice[byte](falsehood, size))
-		clear(slice[byte](truth, size))
-		*at[byte](truth) = 1
-	}
-	return true, nil
-}
-
 // cacheLine is the least alignment of MPI_Alloc_mem.
 const cacheLine = 64
 

@@ -20,7 +20,7 @@ func (c *call) oneSidedOp(i int) *xmpi.Op {
 		c.fail(mpi.ERR_OP, "a one-sided operation must be predefined")
 		return nil
 	}
-	return o.predefined
+	return onLogicals(o.predefined, c.args[2]) // the origin's datatype, in all of them
 }
 
 // MPICH does not check that an accumulate's operation suits its type. So any will do for no elements,

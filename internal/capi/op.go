@@ -37,7 +37,7 @@ func (c *call) op(i int) *op { return ops.get(c, c.args[i]) }
 // on returns the operation for the datatype of a handle, which the program's function is told.
 func (o *op) on(datatype int) *xmpi.Op {
 	if o.predefined != nil {
-		return o.predefined
+		return onLogicals(o.predefined, datatype)
 	}
 	return reduce.NewForeign(func(in, inout uintptr, count int) {
 		switch {

@@ -29,7 +29,7 @@ func (c *call) Reduce(send, recv address, count int, t *dtype, o *op, root int, 
 
 func (c *call) Allreduce(send, recv address, count int, t *dtype, o *op, comm *comm) error {
 	if c.form == blocking {
-		if done, err := allreduceSlices(send, recv, count, t, o.predefined, comm); done {
+		if done, err := allreduceSlices(send, recv, count, t, onLogicals(o.predefined, t.handle), comm); done {
 			return err
 		}
 	}

@@ -9,7 +9,7 @@ import (
 // Each program checks one chapter of MPI by itself.
 func TestChapters(t *testing.T) {
 	for _, chapter := range []string{
-		"messages", "requests", "buffers", "datatypes", "layouts", "counts", "collectives", "blocks", "reductions",
+		"messages", "partitioned", "tools", "fortran", "requests", "buffers", "datatypes", "layouts", "counts", "collectives", "blocks", "reductions",
 		"communicators", "groups", "topologies", "windows", "onesided", "environment", "objects",
 	} {
 		for abi, flag := range map[string]string{"mpich": "-UMPI_ABI", "standard": "-mpi-abi"} {

@@ -60,7 +60,10 @@ int describe_error(int code, char text[ERROR_BYTES])
         store_string(text, ERROR_BYTES, errors.recent[place].text);
     } else if (place >= 0 && place <= RECENT && class_text) {
         store_string(text, ERROR_BYTES, class_text);
-    } else { /* the tool interface's codes are classes, and have no text */
+    } else if (describe_class(code)) { /* the standard ABI numbers the tool interface's from 1001 */
+        store_string(text, ERROR_BYTES, describe_class(code));
+        class = code;
+    } else {
         class = code >= 0 && code <= MPI_ERR_LASTCODE ? code : -1;
         snprintf(text, ERROR_BYTES, class < 0 ? "unknown error code %d" : "error %d", code);
     }

@@ -5,9 +5,6 @@
 
 #define FORWARD(number, name, parameters, ...) \
     TWINS(int, name, parameters) { return enter(number, (long[]){__VA_ARGS__}); }
-/* The tool interface may be called at any time, and never calls an error handler. */
-#define REFUSE(name) \
-    TWINS(int, name, (void)) { return encode_error(MPI_ERR_UNSUPPORTED_OPERATION, #name ": unsupported operation: xmpi does not implement " #name); }
 #define IDENTITY(name) \
     TWINS(long, name, (int handle)) { return handle; }
 

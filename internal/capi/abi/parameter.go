@@ -14,6 +14,7 @@ const (
 	Value Passing = iota
 	Result
 	Pointer
+	Optional
 	ConstArray
 	Array
 )
@@ -35,6 +36,11 @@ func (p Parameter) Type(large bool) string {
 		return p.Types[1]
 	}
 	return p.Types[0]
+}
+
+// IsInt reports whether the value or element is an int or an enumeration.
+func (p Parameter) IsInt(large bool) bool {
+	return slices.Contains([]string{"int", "MPI_T_cb_safety", "MPI_T_source_order"}, p.Type(large))
 }
 
 // IsHandle reports whether the value or element is a handle.
@@ -99,7 +105,7 @@ func parseParameters(fields []string) (parameters []Parameter) {
 
 func parseParameter(field string) Parameter {
 	name, kind, explicit := strings.Cut(field, ":")
-	p := Parameter{Name: strings.Trim(name, ">*[]"), Reader: "address"}
+	p := Parameter{Name: strings.Trim(name, ">*?[]"), Reader: "address"}
 	switch array := strings.HasSuffix(name, "[]"); {
 	case array && name[0] == '>':
 		p.Passing = Array
@@ -109,6 +115,8 @@ func parseParameter(field string) Parameter {
 		p.Passing = Result
 	case name[0] == '*':
 		p.Passing = Pointer
+	case name[0] == '?':
+		p.Passing = Optional
 	}
 	if !explicit {
 		kind, explicit = words().kindOf[p.Name]

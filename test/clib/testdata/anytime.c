@@ -53,7 +53,6 @@ static void use_all(int initialized, int finalized)
     MPI_Add_error_string(code, "mine");
     CHECK(class_of(code) == class && !MPI_Error_string(code, text, &a) && !strcmp(text, "mine"));
     CHECK(!MPI_Remove_error_string(code) && !MPI_Remove_error_code(code) && !MPI_Remove_error_class(class));
-    CHECK(class_of(MPI_T_init_thread(MPI_THREAD_SINGLE, &a)) == MPI_ERR_UNSUPPORTED_OPERATION);
 }
 
 static int status_of(pid_t child)

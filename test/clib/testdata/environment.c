@@ -60,7 +60,6 @@ static void errors(void)
     code = MPI_File_open(WORLD, "x", MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
     MPI_Error_string(code, text, &length);
     CHECK(class_of(code) == MPI_ERR_UNSUPPORTED_OPERATION && strstr(text, "MPI_File_open"));
-    CHECK(class_of(MPI_T_init_thread(MPI_THREAD_SINGLE, &flag)) == MPI_ERR_UNSUPPORTED_OPERATION);
 
     MPI_Add_error_class(&class);
     MPI_Add_error_code(class, &code);

@@ -11,18 +11,22 @@ import (
 // server returns the Go expression for the function that serves a row.
 func server(r *abi.Row) string {
 	switch {
-	case r.Has("H"), strings.HasPrefix(r.Name, "T_"):
+	case r.Has("H"):
 		return "nil"
 	case r.Missing != "":
 		return fmt.Sprintf("unsupported(%d)", slices.IndexFunc(r.Parameters, func(p abi.Parameter) bool {
 			return p.Reader == "comm" && p.Passing == abi.Value
 		}))
+	case strings.HasPrefix(r.Name, "T_"):
+		return "tool(" + glueName(r) + ")"
 	default:
-		return "serve" + strings.ReplaceAll(r.Name, "_", "")
+		return glueName(r)
 	}
 }
 
-// glue returns the body of that function: it reads the arguments, calls the row's method and
+func glueName(r *abi.Row) string { return "serve" + strings.ReplaceAll(r.Name, "_", "") }
+
+// glue returns the body of the function named glueName: it reads the arguments, calls the row's method and
 // stores the results.
 func glue(r *abi.Row) string {
 	var variables, readers, arguments, results []string
@@ -78,7 +82,7 @@ func reader(parameters []abi.Parameter, i int) string {
 		return fmt.Sprintf("c.%s(%d)", p.Group, i)
 	case p.Passing == abi.Value:
 		return fmt.Sprintf("c.%s(%d)", p.Reader, i)
-	case p.Passing == abi.Array || p.Passing == abi.ConstArray:
+	case p.Passing == abi.Array || p.Passing == abi.ConstArray || p.Passing == abi.Optional:
 		return fmt.Sprintf("c.array(%d, %s)", i, width(p))
 	default:
 		return fmt.Sprintf("c.pointer(%d, %s, %q)", i, width(p), p.Name)
@@ -90,16 +94,14 @@ func width(p abi.Parameter) string {
 	switch {
 	case p.IsHandle():
 		return "standard"
-	case p.Type(false) != "int":
+	case !p.IsInt(false):
 		return "true"
-	case p.Type(true) != "int":
+	case !p.IsInt(true):
 		return "f.large"
 	default:
 		return "false"
 	}
 }
-
-func usedInGo(c abi.Constant) bool { return !strings.HasPrefix(c.Name, "T_") }
 
 // goName makes an exported identifier of a constant's name, which may start with a digit.
 func goName(c abi.Constant) string {

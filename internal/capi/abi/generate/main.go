@@ -22,11 +22,10 @@ var files embed.FS
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"constants": abi.Constants, "functions": abi.Functions, "rows": abi.Rows,
 	"handles": func() []abi.Handle { return abi.Handles },
-	"glue":    glue, "server": server, "goName": goName, "usedInGo": usedInGo,
+	"glue":    glue, "server": server, "glueName": glueName, "goName": goName,
 	"words": words, "names": names, "missing": missing,
-	"hasPrefix": strings.HasPrefix,
-	"release":   version.Release,
-	"version":   func() string { return strings.TrimPrefix(version.Release(), "v") },
+	"release": version.Release,
+	"version": func() string { return strings.TrimPrefix(version.Release(), "v") },
 }).ParseFS(files, "templates/*"))
 
 func main() {

@@ -13,7 +13,7 @@ func words(f abi.Function) string {
 	var declarations []string
 	for _, p := range f.Parameters {
 		cType := "long"
-		if p.Passing == abi.Value && (p.Type(f.Large) == "int" || p.IsHandle()) {
+		if p.Passing == abi.Value && (p.IsInt(f.Large) || p.IsHandle()) {
 			cType = "int"
 		}
 		declarations = append(declarations, cType+" "+p.Name)
