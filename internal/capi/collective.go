@@ -101,6 +101,7 @@ func (c *call) Bcast(d data, root int, comm *comm) error {
 func (c *call) Gather(send, recv data, root int, comm *comm) error {
 	isRoot, member := comm.role(root)
 	data, result := c.times(send, 1, member), c.times(recv, comm.RemoteSize(), isRoot)
+	c.distinctFromBlock(send, recv, comm, isRoot)
 	if c.runsNow() {
 		return comm.Gather(background, data, result, root)
 	}
@@ -110,6 +111,7 @@ func (c *call) Gather(send, recv data, root int, comm *comm) error {
 func (c *call) Gatherv(send data, recv blocks, root int, comm *comm) error {
 	isRoot, member := comm.role(root)
 	data, result := c.times(send, 1, member), c.list(recv, comm.RemoteSize(), isRoot)
+	c.distinctFromListed(send, recv, comm, isRoot)
 	if c.runsNow() {
 		return comm.Gatherv(background, data, result, root)
 	}
@@ -119,6 +121,7 @@ func (c *call) Gatherv(send data, recv blocks, root int, comm *comm) error {
 func (c *call) Scatter(send, recv data, root int, comm *comm) error {
 	isRoot, member := comm.role(root)
 	data, result := c.times(send, comm.RemoteSize(), isRoot), c.times(recv, 1, member)
+	c.distinctFromBlock(recv, send, comm, isRoot)
 	if c.runsNow() {
 		return comm.Scatter(background, data, result, root)
 	}
@@ -128,6 +131,7 @@ func (c *call) Scatter(send, recv data, root int, comm *comm) error {
 func (c *call) Scatterv(send blocks, recv data, root int, comm *comm) error {
 	isRoot, member := comm.role(root)
 	data, result := c.list(send, comm.RemoteSize(), isRoot), c.times(recv, 1, member)
+	c.distinctFromListed(recv, send, comm, isRoot)
 	if c.runsNow() {
 		return comm.Scatterv(background, data, result, root)
 	}
@@ -136,6 +140,7 @@ func (c *call) Scatterv(send blocks, recv data, root int, comm *comm) error {
 
 func (c *call) Allgather(send, recv data, comm *comm) error {
 	data, result := c.times(send, 1, true), c.times(recv, comm.RemoteSize(), true)
+	c.distinctFromBlock(send, recv, comm, true)
 	if c.runsNow() {
 		return comm.Allgather(background, data, result)
 	}
@@ -144,6 +149,7 @@ func (c *call) Allgather(send, recv data, comm *comm) error {
 
 func (c *call) Allgatherv(send data, recv blocks, comm *comm) error {
 	data, result := c.times(send, 1, true), c.list(recv, comm.RemoteSize(), true)
+	c.distinctFromListed(send, recv, comm, true)
 	if c.runsNow() {
 		return comm.Allgatherv(background, data, result)
 	}
@@ -152,6 +158,7 @@ func (c *call) Allgatherv(send data, recv blocks, comm *comm) error {
 
 func (c *call) Alltoall(send, recv data, comm *comm) error {
 	data, result := c.times(send, comm.RemoteSize(), true), c.times(recv, comm.RemoteSize(), true)
+	c.distinct(send, recv)
 	if c.runsNow() {
 		return comm.Alltoall(background, data, result)
 	}
@@ -160,6 +167,9 @@ func (c *call) Alltoall(send, recv data, comm *comm) error {
 
 func (c *call) Alltoallv(send, recv blocks, comm *comm) error {
 	data, result := c.list(send, comm.RemoteSize(), true), c.list(recv, comm.RemoteSize(), true)
+	if send == recv && data != nil && !comm.IsInter() {
+		c.refuseAlias(send.contiguous(comm.Rank()))
+	}
 	if c.runsNow() {
 		return comm.Alltoallv(background, data, result)
 	}

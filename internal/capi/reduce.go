@@ -21,6 +21,9 @@ func (c *call) vector(at address, count int, t *dtype, matters bool) xmpi.Buffer
 func (c *call) Reduce(send, recv address, count int, t *dtype, o *op, root int, comm *comm) error {
 	isRoot, member := comm.role(root)
 	data, result, operation := c.vector(send, count, t, member), c.vector(recv, count, t, isRoot), o.on(t.handle)
+	if isRoot && member {
+		c.distinctOperands(send, recv, count, t)
+	}
 	if c.runsNow() {
 		return comm.Reduce(background, data, result, operation, root)
 	}
@@ -28,12 +31,13 @@ func (c *call) Reduce(send, recv address, count int, t *dtype, o *op, root int, 
 }
 
 func (c *call) Allreduce(send, recv address, count int, t *dtype, o *op, comm *comm) error {
-	if c.form == blocking {
+	if c.form == blocking && send != recv {
 		if done, err := allreduceSlices(send, recv, count, t, onLogicals(o.predefined, t.handle), comm); done {
 			return err
 		}
 	}
 	data, result, operation := c.vector(send, count, t, true), c.vector(recv, count, t, true), o.on(t.handle)
+	c.distinctOperands(send, recv, count, t)
 	if c.runsNow() {
 		return comm.Allreduce(background, data, result, operation)
 	}
@@ -42,6 +46,7 @@ func (c *call) Allreduce(send, recv address, count int, t *dtype, o *op, comm *c
 
 func (c *call) Scan(send, recv address, count int, t *dtype, o *op, comm *comm) error {
 	data, result, operation := c.vector(send, count, t, true), c.vector(recv, count, t, true), o.on(t.handle)
+	c.distinctOperands(send, recv, count, t)
 	if c.runsNow() {
 		return comm.Scan(background, data, result, operation)
 	}
@@ -51,6 +56,7 @@ func (c *call) Scan(send, recv address, count int, t *dtype, o *op, comm *comm) 
 func (c *call) Exscan(send, recv address, count int, t *dtype, o *op, comm *comm) error {
 	result := c.vector(recv, count, t, comm.Rank() > 0 || send.inPlace())
 	data, operation := c.vector(send, count, t, true), o.on(t.handle)
+	c.distinctOperands(send, recv, count, t)
 	if c.runsNow() {
 		return comm.Exscan(background, data, result, operation)
 	}
@@ -62,6 +68,7 @@ func (c *call) toScatter(send, recv address, all, some int, t *dtype) (data, res
 	if send.inPlace() {
 		some = all
 	}
+	c.distinctOperands(send, recv, all, t)
 	return c.vector(send, all, t, true), c.vector(recv, some, t, true)
 }
 
@@ -92,6 +99,7 @@ func (c *call) ReduceScatter(send, recv address, countArray cells, t *dtype, o *
 
 func (c *call) ReduceLocal(inAt, inoutAt address, count int, t *dtype, o *op) error {
 	in, inout := c.vector(inAt, count, t, true), c.vector(inoutAt, count, t, true)
+	c.distinctOperands(inAt, inoutAt, count, t)
 	if c.err != nil {
 		return c.err
 	}
