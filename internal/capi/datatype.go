@@ -10,7 +10,8 @@ type dtype struct {
 	*xmpi.Type
 	isCommitted bool
 	permanent   bool
-	contiguous  int // its size, if it is committed and its elements lie one after another from their address
+	contiguous  int           // its size, if it is committed and its elements lie one after another from their address
+	receiving   requestExtras // what its nonblocking receives share, if it is scattered
 	envelope
 	object
 	users // the types made from it, and the handles that MPI_Type_get_contents gave out

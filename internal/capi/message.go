@@ -49,15 +49,15 @@ func (c *call) Recv(d data, from, tag int, comm *comm, s status) error {
 }
 
 func (c *call) recv(d data, from, tag int, comm *comm, s status) error {
-	switch into := c.check(d); {
+	switch into, r := c.check(d), (receipt{c, d.handle, s}); {
 	case c.err != nil:
 		return c.err
 	case c.form == blocking:
-		return s.report(comm.Recv(background, into, from, tag))
+		return r.finished(comm.Recv(background, into, from, tag))
 	case c.form == nonblocking:
-		return c.started(comm.Irecv(into, from, tag, recvOption()))
+		return r.started(comm.Irecv(into, from, tag, recvOption()))
 	default:
-		return c.started(comm.RecvInit(into, from, tag, recvOption()))
+		return r.started(comm.RecvInit(into, from, tag, recvOption()))
 	}
 }
 
@@ -75,17 +75,19 @@ func (s status) report(outcome xmpi.Status, err error) error {
 }
 
 func (c *call) Sendrecv(data *xmpi.Buffer, to, sendTag int, into *xmpi.Buffer, from, recvTag int, comm *comm, s status) error {
+	r := receipt{c, c.args[7], s}
 	if c.form == nonblocking {
-		return c.started(comm.Isendrecv(*data, to, sendTag, *into, from, recvTag))
+		return r.started(comm.Isendrecv(*data, to, sendTag, *into, from, recvTag))
 	}
-	return s.report(comm.Sendrecv(background, *data, to, sendTag, *into, from, recvTag))
+	return r.finished(comm.Sendrecv(background, *data, to, sendTag, *into, from, recvTag))
 }
 
 func (c *call) SendrecvReplace(data *xmpi.Buffer, to, sendTag, from, recvTag int, comm *comm, s status) error {
+	r := receipt{c, c.args[2], s}
 	if c.form == nonblocking {
-		return c.started(comm.IsendrecvReplace(*data, to, sendTag, from, recvTag))
+		return r.started(comm.IsendrecvReplace(*data, to, sendTag, from, recvTag))
 	}
-	return s.report(comm.SendrecvReplace(background, *data, to, sendTag, from, recvTag))
+	return r.finished(comm.SendrecvReplace(background, *data, to, sendTag, from, recvTag))
 }
 
 func (*call) Probe(from, tag int, comm *comm, s status) error {
@@ -150,8 +152,9 @@ func (c *call) Mrecv(into *xmpi.Buffer, cell cells, s status) error {
 	}
 	messages.remove(handle)
 	c.owner = &m.comm.object
+	r := receipt{c, c.args[2], s}
 	if c.form == nonblocking {
-		return c.started(m.Irecv(*into))
+		return r.started(m.Irecv(*into))
 	}
-	return s.report(m.Recv(*into))
+	return r.finished(m.Recv(*into))
 }

@@ -18,6 +18,7 @@ type request struct {
 type requestExtras struct {
 	hooks      hooks
 	persistent *xmpi.Request // what Start starts, or nil
+	into       *dtype        // of a receive, if it is scattered
 }
 
 func (r *request) extras() (extras requestExtras) {
@@ -27,7 +28,9 @@ func (r *request) extras() (extras requestExtras) {
 	return extras
 }
 
-func (r *request) setHooks(h hooks) { r.more = &requestExtras{h, r.extras().persistent} }
+func (r *request) setHooks(h hooks) {
+	r.more = &requestExtras{hooks: h, persistent: r.extras().persistent}
+}
 
 // hooks is what C adds to a request's life.
 type hooks interface {

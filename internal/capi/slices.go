@@ -22,6 +22,9 @@ func (t *dtype) commit() {
 	if t.Dense() && t.TrueLB() == 0 && t.Modest(1) {
 		t.contiguous = t.Size()
 	}
+	if !t.Dense() {
+		t.receiving.into = t
+	}
 }
 
 // allreduceSlices reports false if it leaves an allreduce to the general case.

@@ -30,6 +30,9 @@ func (c *call) report(r *request, handles cells, i int, outcome *xmpi.Status, s 
 	}
 	s.set(outcome)
 	extras := r.extras()
+	if extras.into != nil && err == nil {
+		err = extras.into.checkReceived(outcome)
+	}
 	if extras.hooks != nil {
 		err = cmp.Or(extras.hooks.completed(s), err)
 	}
@@ -136,18 +139,13 @@ type outcomes struct {
 	first    error
 }
 
-// add notes the error of the next status. Error fields are set only if one of the requests fails.
+// add notes the error of the next status. Programs written for MPICH read it even if none has failed.
 func (o *outcomes) add(function string, err error) {
-	switch {
-	case err != nil:
-		for i := 0; i < o.n && o.first == nil; i++ {
-			o.statuses.nth(i).setError(0)
-		}
-		o.first = cmp.Or(o.first, err)
-		o.statuses.nth(o.n).setError(encode(function, err))
-	case o.first != nil:
-		o.statuses.nth(o.n).setError(0)
+	code := 0
+	if err != nil {
+		o.first, code = cmp.Or(o.first, err), encode(function, err)
 	}
+	o.statuses.nth(o.n).setError(code)
 	o.n++
 }
 
@@ -206,7 +204,7 @@ func (c *call) reportAll(b batch, handles cells, statuses status, how completion
 			o.add(c.name, nil)
 			continue
 		}
-		if !silent {
+		if !silent || r.extras().into != nil {
 			var done bool
 			outcome, done = inner.Status()
 			if !done {
