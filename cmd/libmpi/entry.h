@@ -13,7 +13,7 @@ struct status {
 /* An error handler that the program made. MPICH's Fortran and C++ libraries make ones that take
  * values and a state, or that are called through a proxy. */
 struct errhandler {
-    long function, by_value, state, proxy;
+    long function, by_value, state, proxy, cxx;
 };
 
 /* A call of the program's error handler. The shim makes it once Go has returned, so it may throw or

@@ -1,6 +1,10 @@
 package capi
 
-import "github.com/xmpi-go/xmpi"
+import (
+	"strings"
+
+	"github.com/xmpi-go/xmpi"
+)
 
 func (c *call) CommDup(comm *comm) (int, error) { return c.CommDupWithInfo(comm, nil) }
 
@@ -52,9 +56,9 @@ func (c *call) CommSplitType(comm *comm, kind, key int, hints *info) (int, error
 	switch guided := kind == mpi.COMM_TYPE_HW_GUIDED || kind == mpi.COMM_TYPE_RESOURCE_GUIDED; {
 	case kind == mpi.COMM_TYPE_SHARED, kind == mpi.COMM_TYPE_HW_UNGUIDED, guided && resource == "mpi_shared_memory":
 		color = comm.Host()
-	case kind == mpi.COMM_TYPE_RESOURCE_GUIDED && set == worldSet:
+	case kind == mpi.COMM_TYPE_RESOURCE_GUIDED && strings.EqualFold(set, worldSet):
 		color = 0
-	case kind == mpi.COMM_TYPE_RESOURCE_GUIDED && set == selfSet:
+	case kind == mpi.COMM_TYPE_RESOURCE_GUIDED && strings.EqualFold(set, selfSet):
 		color = comm.Rank()
 	case !guided && kind != mpi.UNDEFINED:
 		return 0, failf(mpi.ERR_ARG, "%d is no type of split", kind)
@@ -83,21 +87,14 @@ func (c *call) IntercommMerge(comm *comm, high bool) (int, error) {
 	return c.newComm(comm.Merge(background, high))
 }
 
-// handleWith has a call that names no object report to a handler. The caller holds that meanwhile.
-func (c *call) handleWith(h *errhandler) {
-	c.owner = &object{handle: mpi.COMM_NULL, prefix: commPrefix, errhandler: h}
-}
-
-func (c *call) CommCreateFromGroup(g xmpi.Group, name string, hints *info, h *errhandler) (int, error) {
-	c.handleWith(h)
+func (c *call) CommCreateFromGroup(g xmpi.Group, name string, hints *info, _ *errhandler) (int, error) {
 	if g.Size() == 0 {
 		return mpi.COMM_NULL, nil
 	}
 	return c.newCommWith(hints)(g.Session().NewComm(background, g, name))
 }
 
-func (c *call) IntercommCreateFromGroups(local xmpi.Group, leader int, remote xmpi.Group, remoteLeader int, name string, hints *info, h *errhandler) (int, error) {
-	c.handleWith(h)
+func (c *call) IntercommCreateFromGroups(local xmpi.Group, leader int, remote xmpi.Group, remoteLeader int, name string, hints *info, _ *errhandler) (int, error) {
 	if local.Size() == 0 {
 		return mpi.COMM_NULL, nil
 	}

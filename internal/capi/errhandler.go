@@ -21,6 +21,7 @@ type callback struct {
 	function     address
 	byValue      int
 	state, proxy address
+	cxx          int // the handler is one of MPICH's C++ library
 }
 
 var (
@@ -51,6 +52,23 @@ func (c *call) errhandler(i int) *errhandler {
 	if h.function == 0 {
 		c.ok(errhandlers.missing(handle))
 		return nil
+	}
+	return h
+}
+
+// commErrhandler and sessionErrhandler read the handler of an object that the call is to make. It hears
+// of the call's own errors too, and the program holds it meanwhile.
+
+func (c *call) commErrhandler(i int) *errhandler { return c.handleWith(i, commPrefix, mpi.COMM_NULL) }
+
+func (c *call) sessionErrhandler(i int) *errhandler {
+	return c.handleWith(i, sessionPrefix, mpi.SESSION_NULL)
+}
+
+func (c *call) handleWith(i, prefix, null int) *errhandler {
+	h := c.errhandler(i)
+	if h != nil {
+		c.owner = &object{handle: null, prefix: prefix, errhandler: h}
 	}
 	return h
 }
@@ -124,13 +142,14 @@ func raise(function string, owner *object, err error, call *Handler) int {
 	if owner == nil {
 		owner = fallback()
 	}
-	switch h := cmp.Or(owner.handler(), fatalHandler); {
+	h := cmp.Or(owner.handler(), fatalHandler)
+	switch {
 	case h.fatal:
 		fatal(fmt.Errorf("%s: %w", function, err))
 	case h.function != 0:
 		h.prepare(call, owner, code)
 	}
-	if _, ok := errors.AsType[raised](err); ok {
+	if _, ok := errors.AsType[raised](err); ok || h.cxx != 0 { // given a code, C++ would call the handler again
 		return 0
 	}
 	return code

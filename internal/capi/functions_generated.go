@@ -1551,7 +1551,7 @@ func serveCommcreategroup(f *function, args *Arguments) (*object, error) {
 
 func serveCommcreatefromgroup(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a1, a2, a3, a4 := c.group(0), c.string(1), c.info(2), c.errhandler(3), c.pointer(4, standard, "newcomm")
+	a0, a1, a2, a3, a4 := c.group(0), c.string(1), c.info(2), c.commErrhandler(3), c.pointer(4, standard, "newcomm")
 	if c.err == nil {
 		if r4, err := c.CommCreateFromGroup(a0, a1, a2, a3); c.ok(err) {
 			a4.set(0, r4)
@@ -1696,7 +1696,7 @@ func serveIntercommcreate(f *function, args *Arguments) (*object, error) {
 
 func serveIntercommcreatefromgroups(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a1, a2, a3, a4, a5, a6, a7 := c.group(0), c.int(1), c.group(2), c.int(3), c.string(4), c.info(5), c.errhandler(6), c.pointer(7, standard, "newcomm")
+	a0, a1, a2, a3, a4, a5, a6, a7 := c.group(0), c.int(1), c.group(2), c.int(3), c.string(4), c.info(5), c.commErrhandler(6), c.pointer(7, standard, "newcomm")
 	if c.err == nil {
 		if r7, err := c.IntercommCreateFromGroups(a0, a1, a2, a3, a4, a5, a6); c.ok(err) {
 			a7.set(0, r7)
@@ -2547,7 +2547,7 @@ func serveAbisetfortranbooleans(f *function, args *Arguments) (*object, error) {
 
 func serveSessioninit(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a1, a2 := c.info(0), c.errhandler(1), c.pointer(2, standard, "session")
+	a0, a1, a2 := c.info(0), c.sessionErrhandler(1), c.pointer(2, standard, "session")
 	if c.err == nil {
 		if r2, err := c.SessionInit(a0, a1); c.ok(err) {
 			a2.set(0, r2)

@@ -1,6 +1,8 @@
 package capi
 
 import (
+	"errors"
+
 	"github.com/xmpi-go/xmpi"
 	"github.com/xmpi-go/xmpi/internal/mpi/datatype"
 )
@@ -115,8 +117,13 @@ func (c *call) CompareAndSwap(originAt, expectedAt, resultAt address, t *dtype, 
 	if rank == xmpi.NullRank {
 		return nil
 	}
-	if origin, expected, result := c.elements(originAt, 1, t), c.elements(expectedAt, 1, t), c.elements(resultAt, 1, t); c.err == nil {
-		return w.CompareAndSwap(origin, expected, result, rank, displacement)
+	origin, expected, result := c.elements(originAt, 1, t), c.elements(expectedAt, 1, t), c.elements(resultAt, 1, t)
+	if c.err != nil {
+		return c.err
 	}
-	return nil
+	err := w.CompareAndSwap(origin, expected, result, rank, displacement)
+	if err != nil && (errors.Is(err, xmpi.ErrOp) || errors.Is(err, xmpi.ErrCount)) { // C passes neither
+		return failf(mpi.ERR_TYPE, "a compare-and-swap takes one integer, bool or byte")
+	}
+	return err
 }

@@ -1,8 +1,10 @@
 package capi
 
 import (
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/xmpi-go/xmpi"
@@ -44,10 +46,11 @@ func (c *call) anySession() *xmpi.Session {
 	return open.sessions[0]
 }
 
-func (c *call) SessionInit(_ *info, h *errhandler) (int, error) {
-	s := &session{}
-	s.prefix, s.handle, c.owner = sessionPrefix, mpi.SESSION_NULL, &s.object
-	s.setHandler(h)
+func (c *call) SessionInit(hints *info, h *errhandler) (int, error) {
+	levels := slices.Sorted(maps.Values(threadLevels()))
+	if level, given := hints.get("thread_level"); given && !slices.Contains(levels, level) {
+		return 0, failf(mpi.ERR_ARG, "thread_level is %q, and not one of %s", level, strings.Join(levels, ", "))
+	}
 	inner, err := xmpi.NewSession()
 	if err != nil {
 		return 0, err
@@ -59,7 +62,10 @@ func (c *call) SessionInit(_ *info, h *errhandler) (int, error) {
 	if !threaded {
 		threaded = true
 	}
-	s.Session, s.instance, s.handle = inner, inner, sessions.add(s)
+	s := &session{Session: inner}
+	s.prefix, s.instance = sessionPrefix, inner
+	s.setHandler(h)
+	s.handle = sessions.add(s)
 	return s.handle, nil
 }
 
@@ -83,11 +89,12 @@ const worldSet, selfSet = "mpi://WORLD", "mpi://SELF"
 
 var processSets = []string{worldSet, selfSet}
 
+// processSet ignores case, as one does in a URI's scheme and host.
 func (c *call) processSet(s *session, name string) xmpi.Group {
-	if name == selfSet {
+	if strings.EqualFold(name, selfSet) {
 		return s.SelfGroup()
 	}
-	if name != worldSet {
+	if !strings.EqualFold(name, worldSet) {
 		c.fail(mpi.ERR_ARG, "there is no process set %q", name)
 	}
 	return s.WorldGroup()

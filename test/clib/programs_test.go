@@ -10,7 +10,7 @@ import (
 func TestChapters(t *testing.T) {
 	for _, chapter := range []string{
 		"messages", "partitioned", "tools", "fortran", "requests", "buffers", "datatypes", "layouts", "counts", "collectives", "blocks", "reductions",
-		"communicators", "groups", "topologies", "windows", "onesided", "environment", "objects",
+		"communicators", "groups", "topologies", "windows", "onesided", "environment", "objects", "mistakes",
 	} {
 		for abi, flag := range map[string]string{"mpich": "-UMPI_ABI", "standard": "-mpi-abi"} {
 			t.Run(chapter+"/"+abi, func(t *testing.T) {
@@ -19,6 +19,11 @@ func TestChapters(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAliasesCanBeAllowed(t *testing.T) {
+	t.Setenv("MPIR_CVAR_COLL_ALIAS_CHECK", "0")
+	require.Equal(t, passed, run(t, job(t, "--lab 2 -n 3", xmpicc(t, "mistakes.c"))...))
 }
 
 func TestProgramsBuiltAgainstMPICH(t *testing.T) {

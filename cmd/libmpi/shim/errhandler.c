@@ -1,5 +1,7 @@
 /* The error handlers that the program makes. Go decides which one hears of an error. */
+#include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "shim.h"
 
@@ -66,6 +68,13 @@ static int create(const char *function, struct errhandler handler, void (*destru
     return 0;
 }
 
+/* MPICH's C++ and Fortran libraries make their handlers by the same call. */
+static bool is_cxx(long function)
+{
+    Dl_info where;
+    return dladdr((void *)function, &where) && strstr(where.dli_fname, "cxx.so");
+}
+
 #define CREATE(name)                                                                               \
     TWINS(int, name, (long callback, void *errhandler))                                            \
     {                                                                                              \
@@ -75,6 +84,7 @@ static int create(const char *function, struct errhandler handler, void (*destru
     TWINS(int, name, (long callback, void (*destructor)(long), long state, void *errhandler))      \
     {                                                                                              \
         struct errhandler handler = {.function = callback, .by_value = true, .state = state};      \
+        handler.cxx = is_cxx(callback);                                                            \
         return create(FUNCTION, handler, destructor, errhandler);                                  \
     }
 
@@ -106,8 +116,10 @@ CREATE(MPI_Errhandler_create)
 TWINS(int, MPII_Errhandler_set_cxx, (int handle, long proxy))
 {
     struct entry *entry = lock_entry(handle);
-    if (entry)
+    if (entry) {
         entry->handler.proxy = proxy;
+        entry->handler.cxx = true;
+    }
     unlock();
     return 0;
 }

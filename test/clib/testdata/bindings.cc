@@ -9,6 +9,10 @@ static void add(const void *in, void *inout, int count, const MPI::Datatype &typ
 
 static void throw_code(MPI::Comm &, int *code, ...) { throw *code; }
 
+static int errors;
+
+static void count_error(MPI::Comm &, int *, ...) { errors++; }
+
 int main()
 {
     begin(MPI_THREAD_SINGLE);
@@ -26,5 +30,8 @@ int main()
     } catch (int code) {
         CHECK(class_of(code) == MPI_ERR_RANK);
     }
+    MPI::COMM_WORLD.Set_errhandler(MPI::Comm::Create_errhandler(count_error));
+    MPI::COMM_WORLD.Send(&rank, 1, MPI::INT, size, 0);
+    CHECK(errors == 1);
     return end();
 }

@@ -66,9 +66,19 @@ static void session(void)
     MPI_Group everyone;
     MPI_Comm comm;
     int total = 1;
-    MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_RETURN, &s);
+    MPI_Info hints;
+    MPI_Info_create(&hints);
+    MPI_Info_set(hints, "thread_level", "many");
+    CHECK(class_of(MPI_Session_init(hints, MPI_ERRORS_RETURN, &s)) == MPI_ERR_ARG && s == MPI_SESSION_NULL);
+    CHECK(class_of(MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_RETURN, NULL)) == MPI_ERR_ARG);
+    MPI_Info_set(hints, "thread_level", "MPI_THREAD_FUNNELED");
+    CHECK(MPI_Session_init(hints, MPI_ERRORS_RETURN, &s) == MPI_SUCCESS);
+    MPI_Info_free(&hints);
     CHECK(class_of(MPI_Group_from_session_pset(s, "mpi://NOBODY", &everyone)) == MPI_ERR_ARG);
-    MPI_Group_from_session_pset(s, "mpi://WORLD", &everyone);
+    MPI_Group_from_session_pset(s, "mpi://world", &everyone);
+    CHECK(class_of(MPI_Comm_create_from_group(everyone, "test", MPI_INFO_NULL, MPI_ERRORS_RETURN, NULL)) == MPI_ERR_ARG);
+    CHECK(class_of(MPI_Intercomm_create_from_groups(MPI_GROUP_NULL, 0, everyone, 0, "test", MPI_INFO_NULL, MPI_ERRORS_RETURN,
+                                                    &comm)) == MPI_ERR_GROUP);
     MPI_Comm_create_from_group(everyone, "test", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
     MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_INT, MPI_SUM, comm);
     CHECK(total == 3);
