@@ -1,10 +1,24 @@
 package datatype
 
+import "iter"
+
 // member is a stretch of a type's signature: count elements of the type it was built from.
 // A basic scalar has no members.
 type member struct {
 	of    *Type
 	count int
+}
+
+// Members yields the types that one element is made of, in order, with how many there are of each.
+// A basic scalar has none.
+func (t *Type) Members() iter.Seq2[*Type, int] {
+	return func(yield func(*Type, int) bool) {
+		for _, m := range t.members {
+			if !yield(m.of, m.count) {
+				return
+			}
+		}
+	}
 }
 
 // Elements returns the number of basic elements in the first n bytes of a message of this type

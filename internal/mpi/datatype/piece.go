@@ -16,6 +16,7 @@ type list struct {
 	ends   []int // where each piece ends in the packed bytes
 	depth  int
 	narrow bool // a few runs in all, so that many copies move best run by run
+	shape  shape
 }
 
 const (
@@ -112,6 +113,7 @@ func newList(pieces []piece) *list {
 		runs += p.count
 		l.ends[i] = end
 		l.depth = max(l.depth, p.depth()+1)
+		l.shape = l.shape.then(p.shape())
 	}
 	l.narrow = l.depth == 1 && runs <= maxNarrowRuns
 	return l
