@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"cmd", "examples", "test", "packaging", "wireshark"},
 	{"internal/launch", "internal/capi"},
 	{".", "internal/lab"},
-	{"internal/bootstrap"},
+	{"internal/bootstrap", "internal/mpi/file"},
 	{"internal/mpit"},
 	{"rma", "internal/host"},
 	{"internal/mpi/coll", "internal/mpi/ulfm", "internal/mpi/testhook", "internal/trace", "internal/bootstrap/pmi"},
