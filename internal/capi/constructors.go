@@ -85,16 +85,22 @@ func (c *call) TypeCreateSubarray(n int, sizeArray, subsizeArray, startArray cel
 }
 
 func (c *call) TypeCreateDarray(size, rank, n int, sizeArray, distributionArray, blockArray, gridArray cells, order int, old *dtype) (int, error) {
-	sizes, blocks, grid := c.load(sizeArray, n), c.load(blockArray, n), c.load(gridArray, n)
+	sizes, distributions, blocks, grid := c.load(sizeArray, n), c.load(distributionArray, n), c.load(blockArray, n), c.load(gridArray, n)
 	e := c.envelope(mpi.COMBINER_DARRAY, old).withInts(size, rank, n).withCounts(sizes...)
-	e = e.withInts(c.load(distributionArray, n)...).withInts(blocks...).withInts(grid...).withInts(order)
-	distributions := loadAs(c, distributionArray, n, func(d int) datatype.Distribution {
-		return datatype.Distribution(c.choose(mpi.ERR_ARG, "distribution", d, mpi.DISTRIBUTE_BLOCK, mpi.DISTRIBUTE_CYCLIC, mpi.DISTRIBUTE_NONE))
-	})
+	e = e.withInts(distributions...).withInts(blocks...).withInts(grid...).withInts(order)
+	return e.register(c.made(c.darray(size, rank, sizes, distributions, blocks, grid, order, old.Type)))
+}
+
+// darray changes blocks.
+func (c *call) darray(size, rank int, sizes, distributions, blocks, grid []int, order int, old *xmpi.Type) (*xmpi.Type, error) {
+	how := make([]datatype.Distribution, len(distributions))
+	for i, d := range distributions {
+		how[i] = datatype.Distribution(c.choose(mpi.ERR_ARG, "distribution", d, mpi.DISTRIBUTE_BLOCK, mpi.DISTRIBUTE_CYCLIC, mpi.DISTRIBUTE_NONE))
+	}
 	for i, block := range blocks {
 		if block == mpi.DISTRIBUTE_DFLT_DARG {
 			blocks[i] = datatype.DefaultBlock
 		}
 	}
-	return e.register(c.made(datatype.Darray(size, rank, sizes, distributions, blocks, grid, c.order(order), old.Type)))
+	return datatype.Darray(size, rank, sizes, how, blocks, grid, c.order(order), old)
 }

@@ -28,8 +28,8 @@ var (
 	// errhandlers holds the predefined ones.
 	errhandlers  = newTable[errhandler](errhandlerPrefix, "error handler", &mpi.ERR_ERRHANDLER, &mpi.ERRHANDLER_NULL)
 	fatalHandler = &errhandler{fatal: true}
-	// noFile stands for MPI_FILE_NULL, the only file there is.
-	noFile object
+	// noFile stands for MPI_FILE_NULL. Its handler hears of errors where there is no file, and new files inherit it.
+	noFile = object{prefix: filePrefix}
 )
 
 // throwExceptions is MPI::ERRORS_THROW_EXCEPTIONS in MPICH's C++ library, which does the throwing.
@@ -40,6 +40,7 @@ func defineErrhandlers() {
 	for _, h := range []*errhandler{fatalHandler, {handle: mpi.ERRORS_ABORT, fatal: true}, {handle: mpi.ERRORS_RETURN}, {handle: throwExceptions}} {
 		errhandlers.define(h.handle, h)
 	}
+	noFile.setHandler(errhandlers.find(mpi.ERRORS_RETURN))
 }
 
 func (c *call) errhandler(i int) *errhandler {
@@ -168,7 +169,7 @@ func (h *errhandler) prepare(call *Handler, owner *object, code int) {
 	case h.byValue != 0:
 		call.Args = [4]int{owner.handle, code, int(h.state)}
 	case h.proxy != 0:
-		kind := map[int]int{commPrefix: 0, noFile.prefix: 1, winPrefix: 2}[owner.prefix]
+		kind := map[int]int{commPrefix: 0, filePrefix: 1, winPrefix: 2}[owner.prefix]
 		call.Function, call.Args = int(h.proxy), [4]int{kind, objectAt, codeAt, int(h.function)}
 	default:
 		call.Args = [4]int{objectAt, codeAt}

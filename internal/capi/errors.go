@@ -50,6 +50,9 @@ func classOf(err error) int {
 	if f, ok := errors.AsType[failure](err); ok {
 		return f.class
 	}
+	if class, ok := fileClassOf(err); ok {
+		return class
+	}
 	for _, s := range sentinels {
 		if errors.Is(err, s.err) && *s.class != absent {
 			return *s.class

@@ -1,44 +1,27 @@
 package capi
 
 import (
-	"encoding/binary"
 	"iter"
-	"runtime"
 	"slices"
 
+	"github.com/xmpi-go/xmpi"
 	"github.com/xmpi-go/xmpi/internal/mpi/datatype"
+	"github.com/xmpi-go/xmpi/internal/mpi/external32"
 )
 
-// scalar is a number's size in memory, which is little-endian, and in external32, which is big-endian.
-type scalar struct {
-	native, portable int
-	signed           bool // matters only if portable is smaller
-	x87              bool // external32 has binary128 in its place
-}
-
-// scalars returns what a type that was made from no other consists of.
-func (t *dtype) scalars() []scalar {
-	of := func(k datatype.Kind) scalar {
-		return scalar{native: k.Size(), portable: k.Size(), x87: k == datatype.LongDouble && runtime.GOARCH == "amd64"}
-	}
-	long, half := scalar{native: 8, portable: 4, signed: t.handle != mpi.UNSIGNED_LONG}, t.Size()/2
+// portableFormat returns that of a type that was made from no other. Some of C's are shorter in external32.
+func (t *dtype) portableFormat() *external32.Format {
+	long := external32.Scalar{Native: 8, Stored: 4, Signed: t.handle != mpi.UNSIGNED_LONG}
 	switch t.handle {
 	case mpi.LONG, mpi.UNSIGNED_LONG:
-		return []scalar{long}
+		return long.Format()
 	case mpi.LONG_INT:
-		return []scalar{long, of(datatype.Int32)}
+		index := external32.Of(datatype.Int32.Type())
+		return external32.Sequence(external32.Part{Format: long.Format(), Count: 1}, external32.Part{Format: index, Count: 1})
 	case mpi.WCHAR:
-		return []scalar{{native: 4, portable: 2}}
-	}
-	switch value, index := t.Kind().Pair(); {
-	case value != datatype.None:
-		return []scalar{of(value), of(index)}
-	case t.Kind() == datatype.LongDoubleComplex:
-		return []scalar{of(datatype.LongDouble), of(datatype.LongDouble)}
-	case t.Kind() == datatype.Complex32 || t.Kind() >= datatype.Complex64 && t.Kind() <= datatype.Complex256:
-		return []scalar{{native: half, portable: half}, {native: half, portable: half}}
+		return external32.Scalar{Native: 4, Stored: 2}.Format()
 	default:
-		return []scalar{of(t.Kind())}
+		return external32.Of(t.Type)
 	}
 }
 
@@ -62,66 +45,98 @@ func (t *dtype) parts() iter.Seq2[*dtype, int] {
 	}
 }
 
-func (t *dtype) externalSize() (size int) {
-	if len(t.types) == 0 && t.Size() > 0 {
-		for _, s := range t.scalars() {
-			size += s.portable
+// fold makes something of a type from what it has made of the types that it consists of, each only once.
+func fold[T any](t *dtype, from func(t *dtype, of func(part *dtype) T) T) T {
+	known := map[*dtype]T{}
+	var of func(*dtype) T
+	of = func(t *dtype) T {
+		if _, ok := known[t]; !ok {
+			known[t] = from(t, of)
 		}
+		return known[t]
 	}
-	for part, n := range t.parts() {
-		size += n * part.externalSize()
-	}
-	return size
+	return of(t)
 }
 
-// convert applies a conversion to each number in count packed elements, and returns what follows them.
-func (t *dtype) convert(count int, native, portable []byte, apply func(s scalar, native, portable []byte)) (_, _ []byte) {
-	if t.Size() == 0 {
-		return native, portable
-	}
-	var scalars []scalar
-	if len(t.types) == 0 {
-		scalars = t.scalars()
-	}
-	for range count {
-		for _, s := range scalars {
-			apply(s, native[:s.native], portable[:s.portable])
-			native, portable = native[s.native:], portable[s.portable:]
+// format returns what a type's elements consist of in a representation other than the native one.
+func (c *call) format(r *datarep, t *dtype) *external32.Format {
+	return fold(t, func(t *dtype, of func(*dtype) *external32.Format) *external32.Format {
+		if len(t.types) == 0 && t.Size() > 0 {
+			return c.basicFormat(r, t)
 		}
+		var parts []external32.Part
 		for part, n := range t.parts() {
-			native, portable = part.convert(n, native, portable, apply)
+			parts = append(parts, external32.Part{Format: of(part), Count: n})
 		}
-	}
-	return native, portable
+		return external32.Sequence(parts...)
+	})
 }
 
-// The two long doubles have the same sign and exponent. x87 has 63 bits of fraction below an
-// explicit leading one, and binary128 has 112.
-
-func (s scalar) export(native, portable []byte) {
-	if s.x87 {
-		clear(portable)
-		binary.BigEndian.PutUint16(portable, binary.LittleEndian.Uint16(native[8:]))
-		binary.BigEndian.PutUint64(portable[2:], binary.LittleEndian.Uint64(native)<<1)
-		return
+// stored returns a type as it lies in a file: as if the calls that made it had been given basic
+// types of the representation's sizes, with no alignment. It is nil after an error.
+func (c *call) stored(r *datarep, t *dtype) *xmpi.Type {
+	if r.native {
+		return t.Type
 	}
-	copy(portable, native)
-	slices.Reverse(portable)
+	return fold(t, func(t *dtype, of func(*dtype) *dtype) *dtype {
+		stored := &dtype{Type: t.Type}
+		stored.handle = t.handle // a struct looks for MPI_LB and MPI_UB
+		parts := make([]*dtype, len(t.types))
+		for i, part := range t.types {
+			parts[i] = of(part)
+		}
+		switch {
+		case c.err != nil:
+			stored.Type = nil
+		case len(parts) > 0:
+			stored.Type, _ = c.made(c.remake(&t.envelope, parts))
+		case t.Size() > 0:
+			stored.Type, _ = c.made(datatype.Contiguous(c.basicFormat(r, t).Stored(t.Size()), datatype.Byte.Type()))
+		}
+		return stored
+	}).Type
 }
 
-func (s scalar) restore(native, portable []byte) {
-	clear(native)
-	if s.x87 {
-		exponent, fraction := binary.BigEndian.Uint16(portable), binary.BigEndian.Uint64(portable[2:])>>1
-		if exponent&0x7fff != 0 {
-			fraction |= 1 << 63
-		}
-		binary.LittleEndian.PutUint64(native, fraction)
-		binary.LittleEndian.PutUint16(native[8:], exponent)
-		return
+// arguments returns the numbers that a constructor was given, in their order.
+func (e *envelope) arguments() []int {
+	before := len(e.integers) // of the large counts
+	if e.combiner == mpi.COMBINER_SUBARRAY {
+		before = 1
+	} else if e.combiner == mpi.COMBINER_DARRAY {
+		before = 3
 	}
-	slices.Reverse(native[:copy(native, portable)])
-	for i := s.portable; i < s.native && s.signed && portable[0] >= 0x80; i++ {
-		native[i] = 0xff
+	return slices.Concat(e.integers[:before], e.counts, e.integers[before:], e.addresses)
+}
+
+// remake calls a constructor again, on other types.
+func (c *call) remake(e *envelope, parts []*dtype) (*xmpi.Type, error) {
+	a, old := e.arguments(), parts[0].Type
+	switch e.combiner {
+	case mpi.COMBINER_CONTIGUOUS:
+		return unpadded(datatype.Contiguous(a[0], old))
+	case mpi.COMBINER_VECTOR:
+		return unpadded(datatype.Vector(a[0], a[1], a[2], old))
+	case mpi.COMBINER_HVECTOR:
+		return unpadded(datatype.Hvector(a[0], a[1], a[2], old))
+	case mpi.COMBINER_INDEXED:
+		return unpadded(datatype.Indexed(a[1:1+a[0]], a[1+a[0]:], old))
+	case mpi.COMBINER_HINDEXED:
+		return unpadded(datatype.Hindexed(a[1:1+a[0]], a[1+a[0]:], old))
+	case mpi.COMBINER_INDEXED_BLOCK:
+		return unpadded(datatype.IndexedBlock(a[1], a[2:], old))
+	case mpi.COMBINER_HINDEXED_BLOCK:
+		return unpadded(datatype.HindexedBlock(a[1], a[2:], old))
+	case mpi.COMBINER_STRUCT:
+		return structOf(a[1:1+a[0]], a[1+a[0]:], parts)
+	case mpi.COMBINER_RESIZED:
+		return datatype.Resized(old, a[0], a[1])
+	case mpi.COMBINER_SUBARRAY:
+		lists := slices.Collect(slices.Chunk(a[1:], a[0]))
+		return datatype.Subarray(lists[0], lists[1], lists[2], c.order(lists[3][0]), old)
+	case mpi.COMBINER_DARRAY:
+		lists := slices.Collect(slices.Chunk(a[3:], a[2]))
+		return c.darray(a[0], a[1], lists[0], lists[1], lists[2], lists[3], lists[4][0], old)
+	default: // a duplicate
+		return old, nil
 	}
 }

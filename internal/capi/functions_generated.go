@@ -375,92 +375,92 @@ var functions = [...]function{
 	{"MPIX_Comm_ack_failed", serveMPIXCommackfailed, 3, blocking, false},
 	{"MPIX_Comm_failure_ack", serveMPIXCommfailureack, 1, blocking, false},
 	{"MPIX_Comm_failure_get_acked", serveMPIXCommfailuregetacked, 2, blocking, false},
-	{"MPI_File_close", unsupported(-1), 1, blocking, false},
-	{"MPI_File_delete", unsupported(-1), 2, blocking, false},
-	{"MPI_File_get_amode", unsupported(-1), 2, blocking, false},
-	{"MPI_File_get_atomicity", unsupported(-1), 2, blocking, false},
-	{"MPI_File_get_byte_offset", unsupported(-1), 3, blocking, false},
-	{"MPI_File_get_group", unsupported(-1), 2, blocking, false},
-	{"MPI_File_get_info", unsupported(-1), 2, blocking, false},
-	{"MPI_File_get_position", unsupported(-1), 2, blocking, false},
-	{"MPI_File_get_position_shared", unsupported(-1), 2, blocking, false},
-	{"MPI_File_get_size", unsupported(-1), 2, blocking, false},
-	{"MPI_File_get_type_extent", unsupported(-1), 3, blocking, false},
-	{"MPI_File_get_type_extent_c", unsupported(-1), 3, blocking, true},
-	{"MPI_File_get_view", unsupported(-1), 5, blocking, false},
-	{"MPI_File_iread", unsupported(-1), 5, blocking, false},
-	{"MPI_File_iread_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_iread_all", unsupported(-1), 5, blocking, false},
-	{"MPI_File_iread_all_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_iread_at", unsupported(-1), 6, blocking, false},
-	{"MPI_File_iread_at_c", unsupported(-1), 6, blocking, true},
-	{"MPI_File_iread_at_all", unsupported(-1), 6, blocking, false},
-	{"MPI_File_iread_at_all_c", unsupported(-1), 6, blocking, true},
-	{"MPI_File_iread_shared", unsupported(-1), 5, blocking, false},
-	{"MPI_File_iread_shared_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_iwrite", unsupported(-1), 5, blocking, false},
-	{"MPI_File_iwrite_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_iwrite_all", unsupported(-1), 5, blocking, false},
-	{"MPI_File_iwrite_all_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_iwrite_at", unsupported(-1), 6, blocking, false},
-	{"MPI_File_iwrite_at_c", unsupported(-1), 6, blocking, true},
-	{"MPI_File_iwrite_at_all", unsupported(-1), 6, blocking, false},
-	{"MPI_File_iwrite_at_all_c", unsupported(-1), 6, blocking, true},
-	{"MPI_File_iwrite_shared", unsupported(-1), 5, blocking, false},
-	{"MPI_File_iwrite_shared_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_open", unsupported(0), 5, blocking, false},
-	{"MPI_File_preallocate", unsupported(-1), 2, blocking, false},
-	{"MPI_File_read", unsupported(-1), 5, blocking, false},
-	{"MPI_File_read_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_read_all", unsupported(-1), 5, blocking, false},
-	{"MPI_File_read_all_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_read_all_begin", unsupported(-1), 4, blocking, false},
-	{"MPI_File_read_all_begin_c", unsupported(-1), 4, blocking, true},
-	{"MPI_File_read_all_end", unsupported(-1), 3, blocking, false},
-	{"MPI_File_read_at", unsupported(-1), 6, blocking, false},
-	{"MPI_File_read_at_c", unsupported(-1), 6, blocking, true},
-	{"MPI_File_read_at_all", unsupported(-1), 6, blocking, false},
-	{"MPI_File_read_at_all_c", unsupported(-1), 6, blocking, true},
-	{"MPI_File_read_at_all_begin", unsupported(-1), 5, blocking, false},
-	{"MPI_File_read_at_all_begin_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_read_at_all_end", unsupported(-1), 3, blocking, false},
-	{"MPI_File_read_ordered", unsupported(-1), 5, blocking, false},
-	{"MPI_File_read_ordered_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_read_ordered_begin", unsupported(-1), 4, blocking, false},
-	{"MPI_File_read_ordered_begin_c", unsupported(-1), 4, blocking, true},
-	{"MPI_File_read_ordered_end", unsupported(-1), 3, blocking, false},
-	{"MPI_File_read_shared", unsupported(-1), 5, blocking, false},
-	{"MPI_File_read_shared_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_seek", unsupported(-1), 3, blocking, false},
-	{"MPI_File_seek_shared", unsupported(-1), 3, blocking, false},
-	{"MPI_File_set_atomicity", unsupported(-1), 2, blocking, false},
-	{"MPI_File_set_info", unsupported(-1), 2, blocking, false},
-	{"MPI_File_set_size", unsupported(-1), 2, blocking, false},
-	{"MPI_File_set_view", unsupported(-1), 6, blocking, false},
-	{"MPI_File_sync", unsupported(-1), 1, blocking, false},
-	{"MPI_File_write", unsupported(-1), 5, blocking, false},
-	{"MPI_File_write_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_write_all", unsupported(-1), 5, blocking, false},
-	{"MPI_File_write_all_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_write_all_begin", unsupported(-1), 4, blocking, false},
-	{"MPI_File_write_all_begin_c", unsupported(-1), 4, blocking, true},
-	{"MPI_File_write_all_end", unsupported(-1), 3, blocking, false},
-	{"MPI_File_write_at", unsupported(-1), 6, blocking, false},
-	{"MPI_File_write_at_c", unsupported(-1), 6, blocking, true},
-	{"MPI_File_write_at_all", unsupported(-1), 6, blocking, false},
-	{"MPI_File_write_at_all_c", unsupported(-1), 6, blocking, true},
-	{"MPI_File_write_at_all_begin", unsupported(-1), 5, blocking, false},
-	{"MPI_File_write_at_all_begin_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_write_at_all_end", unsupported(-1), 3, blocking, false},
-	{"MPI_File_write_ordered", unsupported(-1), 5, blocking, false},
-	{"MPI_File_write_ordered_c", unsupported(-1), 5, blocking, true},
-	{"MPI_File_write_ordered_begin", unsupported(-1), 4, blocking, false},
-	{"MPI_File_write_ordered_begin_c", unsupported(-1), 4, blocking, true},
-	{"MPI_File_write_ordered_end", unsupported(-1), 3, blocking, false},
-	{"MPI_File_write_shared", unsupported(-1), 5, blocking, false},
-	{"MPI_File_write_shared_c", unsupported(-1), 5, blocking, true},
-	{"MPI_Register_datarep", unsupported(-1), 5, blocking, false},
-	{"MPI_Register_datarep_c", unsupported(-1), 5, blocking, true},
+	{"MPI_File_close", serveFileclose, 1, blocking, false},
+	{"MPI_File_delete", serveFiledelete, 2, blocking, false},
+	{"MPI_File_get_amode", serveFilegetamode, 2, blocking, false},
+	{"MPI_File_get_atomicity", serveFilegetatomicity, 2, blocking, false},
+	{"MPI_File_get_byte_offset", serveFilegetbyteoffset, 3, blocking, false},
+	{"MPI_File_get_group", serveFilegetgroup, 2, blocking, false},
+	{"MPI_File_get_info", serveFilegetinfo, 2, blocking, false},
+	{"MPI_File_get_position", serveFilegetposition, 2, blocking, false},
+	{"MPI_File_get_position_shared", serveFilegetpositionshared, 2, blocking, false},
+	{"MPI_File_get_size", serveFilegetsize, 2, blocking, false},
+	{"MPI_File_get_type_extent", serveFilegettypeextent, 3, blocking, false},
+	{"MPI_File_get_type_extent_c", serveFilegettypeextent, 3, blocking, true},
+	{"MPI_File_get_view", serveFilegetview, 5, blocking, false},
+	{"MPI_File_iread", serveFileiread, 5, blocking, false},
+	{"MPI_File_iread_c", serveFileiread, 5, blocking, true},
+	{"MPI_File_iread_all", serveFileireadall, 5, blocking, false},
+	{"MPI_File_iread_all_c", serveFileireadall, 5, blocking, true},
+	{"MPI_File_iread_at", serveFileireadat, 6, blocking, false},
+	{"MPI_File_iread_at_c", serveFileireadat, 6, blocking, true},
+	{"MPI_File_iread_at_all", serveFileireadatall, 6, blocking, false},
+	{"MPI_File_iread_at_all_c", serveFileireadatall, 6, blocking, true},
+	{"MPI_File_iread_shared", serveFileireadshared, 5, blocking, false},
+	{"MPI_File_iread_shared_c", serveFileireadshared, 5, blocking, true},
+	{"MPI_File_iwrite", serveFileiwrite, 5, blocking, false},
+	{"MPI_File_iwrite_c", serveFileiwrite, 5, blocking, true},
+	{"MPI_File_iwrite_all", serveFileiwriteall, 5, blocking, false},
+	{"MPI_File_iwrite_all_c", serveFileiwriteall, 5, blocking, true},
+	{"MPI_File_iwrite_at", serveFileiwriteat, 6, blocking, false},
+	{"MPI_File_iwrite_at_c", serveFileiwriteat, 6, blocking, true},
+	{"MPI_File_iwrite_at_all", serveFileiwriteatall, 6, blocking, false},
+	{"MPI_File_iwrite_at_all_c", serveFileiwriteatall, 6, blocking, true},
+	{"MPI_File_iwrite_shared", serveFileiwriteshared, 5, blocking, false},
+	{"MPI_File_iwrite_shared_c", serveFileiwriteshared, 5, blocking, true},
+	{"MPI_File_open", serveFileopen, 5, blocking, false},
+	{"MPI_File_preallocate", serveFilepreallocate, 2, blocking, false},
+	{"MPI_File_read", serveFileread, 5, blocking, false},
+	{"MPI_File_read_c", serveFileread, 5, blocking, true},
+	{"MPI_File_read_all", serveFilereadall, 5, blocking, false},
+	{"MPI_File_read_all_c", serveFilereadall, 5, blocking, true},
+	{"MPI_File_read_all_begin", serveFilereadallbegin, 4, blocking, false},
+	{"MPI_File_read_all_begin_c", serveFilereadallbegin, 4, blocking, true},
+	{"MPI_File_read_all_end", serveFilereadallend, 3, blocking, false},
+	{"MPI_File_read_at", serveFilereadat, 6, blocking, false},
+	{"MPI_File_read_at_c", serveFilereadat, 6, blocking, true},
+	{"MPI_File_read_at_all", serveFilereadatall, 6, blocking, false},
+	{"MPI_File_read_at_all_c", serveFilereadatall, 6, blocking, true},
+	{"MPI_File_read_at_all_begin", serveFilereadatallbegin, 5, blocking, false},
+	{"MPI_File_read_at_all_begin_c", serveFilereadatallbegin, 5, blocking, true},
+	{"MPI_File_read_at_all_end", serveFilereadatallend, 3, blocking, false},
+	{"MPI_File_read_ordered", serveFilereadordered, 5, blocking, false},
+	{"MPI_File_read_ordered_c", serveFilereadordered, 5, blocking, true},
+	{"MPI_File_read_ordered_begin", serveFilereadorderedbegin, 4, blocking, false},
+	{"MPI_File_read_ordered_begin_c", serveFilereadorderedbegin, 4, blocking, true},
+	{"MPI_File_read_ordered_end", serveFilereadorderedend, 3, blocking, false},
+	{"MPI_File_read_shared", serveFilereadshared, 5, blocking, false},
+	{"MPI_File_read_shared_c", serveFilereadshared, 5, blocking, true},
+	{"MPI_File_seek", serveFileseek, 3, blocking, false},
+	{"MPI_File_seek_shared", serveFileseekshared, 3, blocking, false},
+	{"MPI_File_set_atomicity", serveFilesetatomicity, 2, blocking, false},
+	{"MPI_File_set_info", serveFilesetinfo, 2, blocking, false},
+	{"MPI_File_set_size", serveFilesetsize, 2, blocking, false},
+	{"MPI_File_set_view", serveFilesetview, 6, blocking, false},
+	{"MPI_File_sync", serveFilesync, 1, blocking, false},
+	{"MPI_File_write", serveFilewrite, 5, blocking, false},
+	{"MPI_File_write_c", serveFilewrite, 5, blocking, true},
+	{"MPI_File_write_all", serveFilewriteall, 5, blocking, false},
+	{"MPI_File_write_all_c", serveFilewriteall, 5, blocking, true},
+	{"MPI_File_write_all_begin", serveFilewriteallbegin, 4, blocking, false},
+	{"MPI_File_write_all_begin_c", serveFilewriteallbegin, 4, blocking, true},
+	{"MPI_File_write_all_end", serveFilewriteallend, 3, blocking, false},
+	{"MPI_File_write_at", serveFilewriteat, 6, blocking, false},
+	{"MPI_File_write_at_c", serveFilewriteat, 6, blocking, true},
+	{"MPI_File_write_at_all", serveFilewriteatall, 6, blocking, false},
+	{"MPI_File_write_at_all_c", serveFilewriteatall, 6, blocking, true},
+	{"MPI_File_write_at_all_begin", serveFilewriteatallbegin, 5, blocking, false},
+	{"MPI_File_write_at_all_begin_c", serveFilewriteatallbegin, 5, blocking, true},
+	{"MPI_File_write_at_all_end", serveFilewriteatallend, 3, blocking, false},
+	{"MPI_File_write_ordered", serveFilewriteordered, 5, blocking, false},
+	{"MPI_File_write_ordered_c", serveFilewriteordered, 5, blocking, true},
+	{"MPI_File_write_ordered_begin", serveFilewriteorderedbegin, 4, blocking, false},
+	{"MPI_File_write_ordered_begin_c", serveFilewriteorderedbegin, 4, blocking, true},
+	{"MPI_File_write_ordered_end", serveFilewriteorderedend, 3, blocking, false},
+	{"MPI_File_write_shared", serveFilewriteshared, 5, blocking, false},
+	{"MPI_File_write_shared_c", serveFilewriteshared, 5, blocking, true},
+	{"MPI_Register_datarep", serveRegisterdatarep, 5, blocking, false},
+	{"MPI_Register_datarep_c", serveRegisterdatarep, 5, blocking, true},
 	{"MPI_Send", serveSend, 6, blocking, false},
 	{"MPI_Send_c", serveSend, 6, blocking, true},
 	{"MPI_Isend", serveSend, 7, nonblocking, false},
@@ -2721,18 +2721,18 @@ func serveSessioncallerrhandler(f *function, args *Arguments) (*object, error) {
 
 func serveFileseterrhandler(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a1 := c.int(0), c.errhandler(1)
+	a0, a1 := c.fileOrNull(0), c.errhandler(1)
 	if c.err == nil {
-		c.ok(c.FileSetErrhandler(a0, a1))
+		c.ok(c.SetErrhandler(a0, a1))
 	}
 	return c.owner, c.err
 }
 
 func serveFilegeterrhandler(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a1 := c.int(0), c.pointer(1, standard, "errhandler")
+	a0, a1 := c.fileOrNull(0), c.pointer(1, standard, "errhandler")
 	if c.err == nil {
-		if r1, err := c.FileGetErrhandler(a0); c.ok(err) {
+		if r1, err := c.GetErrhandler(a0); c.ok(err) {
 			a1.set(0, r1)
 		} else {
 			a1.set(0, mpi.ERRHANDLER_NULL)
@@ -2743,9 +2743,9 @@ func serveFilegeterrhandler(f *function, args *Arguments) (*object, error) {
 
 func serveFilecallerrhandler(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a1 := c.int(0), c.int(1)
+	a0, a1 := c.fileOrNull(0), c.int(1)
 	if c.err == nil {
-		c.ok(c.FileCallErrhandler(a0, a1))
+		c.ok(c.CallErrhandler(a0, a1))
 	}
 	return c.owner, c.err
 }
@@ -2866,6 +2866,583 @@ func serveMPIXCommfailuregetacked(f *function, args *Arguments) (*object, error)
 		} else {
 			a1.set(0, mpi.GROUP_NULL)
 		}
+	}
+	return c.owner, c.err
+}
+
+func serveFileclose(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.pointer(0, true, "fh")
+	if c.err == nil {
+		c.ok(c.FileClose(a0))
+	}
+	return c.owner, c.err
+}
+
+func serveFiledelete(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.filename(0), c.info(1)
+	if c.err == nil {
+		c.ok(c.FileDelete(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveFilegetamode(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.pointer(1, false, "amode")
+	if c.err == nil {
+		if r1, err := c.FileGetAmode(a0); c.ok(err) {
+			a1.set(0, r1)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFilegetatomicity(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.pointer(1, false, "flag")
+	if c.err == nil {
+		if r1, err := c.FileGetAtomicity(a0); c.ok(err) {
+			a1.set(0, fromBool(r1))
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFilegetbyteoffset(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.file(0), c.int(1), c.pointer(2, true, "disp")
+	if c.err == nil {
+		if r2, err := c.FileGetByteOffset(a0, a1); c.ok(err) {
+			a2.set(0, r2)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFilegetgroup(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.pointer(1, standard, "group")
+	if c.err == nil {
+		if r1, err := c.FileGetGroup(a0); c.ok(err) {
+			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.GROUP_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFilegetinfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.pointer(1, standard, "info_used")
+	if c.err == nil {
+		if r1, err := c.FileGetInfo(a0); c.ok(err) {
+			a1.set(0, r1)
+		} else {
+			a1.set(0, mpi.INFO_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFilegetposition(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.pointer(1, true, "offset")
+	if c.err == nil {
+		if r1, err := c.FileGetPosition(a0); c.ok(err) {
+			a1.set(0, r1)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFilegetpositionshared(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.pointer(1, true, "offset")
+	if c.err == nil {
+		if r1, err := c.FileGetPositionShared(a0); c.ok(err) {
+			a1.set(0, r1)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFilegetsize(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.pointer(1, true, "size")
+	if c.err == nil {
+		if r1, err := c.FileGetSize(a0); c.ok(err) {
+			a1.set(0, r1)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFilegettypeextent(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.file(0), c.datatype(1), c.pointer(2, true, "extent")
+	if c.err == nil {
+		if r2, err := c.FileGetTypeExtent(a0, a1); c.ok(err) {
+			a2.set(0, r2)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFilegetview(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4 := c.file(0), c.pointer(1, true, "disp"), c.pointer(2, standard, "etype"), c.pointer(3, standard, "filetype"), c.address(4)
+	if c.err == nil {
+		if r1, r2, r3, err := c.FileGetView(a0, a4); c.ok(err) {
+			a1.set(0, r1)
+			a2.set(0, r2)
+			a3.set(0, r3)
+		} else {
+			a2.set(0, mpi.DATATYPE_NULL)
+			a3.set(0, mpi.DATATYPE_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFileiread(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.pointer(4, standard, "request")
+	if c.err == nil {
+		if r4, err := c.FileIread(a0, a1); c.ok(err) {
+			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFileireadall(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.pointer(4, standard, "request")
+	if c.err == nil {
+		if r4, err := c.FileIreadAll(a0, a1); c.ok(err) {
+			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFileireadat(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a5 := c.file(0), c.int(1), c.data(2), c.pointer(5, standard, "request")
+	if c.err == nil {
+		if r5, err := c.FileIreadAt(a0, a1, a2); c.ok(err) {
+			a5.set(0, r5)
+		} else {
+			a5.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFileireadatall(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a5 := c.file(0), c.int(1), c.data(2), c.pointer(5, standard, "request")
+	if c.err == nil {
+		if r5, err := c.FileIreadAtAll(a0, a1, a2); c.ok(err) {
+			a5.set(0, r5)
+		} else {
+			a5.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFileireadshared(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.pointer(4, standard, "request")
+	if c.err == nil {
+		if r4, err := c.FileIreadShared(a0, a1); c.ok(err) {
+			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFileiwrite(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.pointer(4, standard, "request")
+	if c.err == nil {
+		if r4, err := c.FileIwrite(a0, a1); c.ok(err) {
+			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFileiwriteall(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.pointer(4, standard, "request")
+	if c.err == nil {
+		if r4, err := c.FileIwriteAll(a0, a1); c.ok(err) {
+			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFileiwriteat(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a5 := c.file(0), c.int(1), c.data(2), c.pointer(5, standard, "request")
+	if c.err == nil {
+		if r5, err := c.FileIwriteAt(a0, a1, a2); c.ok(err) {
+			a5.set(0, r5)
+		} else {
+			a5.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFileiwriteatall(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a5 := c.file(0), c.int(1), c.data(2), c.pointer(5, standard, "request")
+	if c.err == nil {
+		if r5, err := c.FileIwriteAtAll(a0, a1, a2); c.ok(err) {
+			a5.set(0, r5)
+		} else {
+			a5.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFileiwriteshared(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.pointer(4, standard, "request")
+	if c.err == nil {
+		if r4, err := c.FileIwriteShared(a0, a1); c.ok(err) {
+			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.REQUEST_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFileopen(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4 := c.comm(0), c.filename(1), c.int(2), c.info(3), c.pointer(4, true, "fh")
+	if c.err == nil {
+		if r4, err := c.FileOpen(a0, a1, a2, a3); c.ok(err) {
+			a4.set(0, r4)
+		} else {
+			a4.set(0, mpi.FILE_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveFilepreallocate(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.int(1)
+	if c.err == nil {
+		c.ok(c.FilePreallocate(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveFileread(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.status(4)
+	if c.err == nil {
+		c.ok(c.FileRead(a0, a1, a4))
+	}
+	return c.owner, c.err
+}
+
+func serveFilereadall(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.status(4)
+	if c.err == nil {
+		c.ok(c.FileReadAll(a0, a1, a4))
+	}
+	return c.owner, c.err
+}
+
+func serveFilereadallbegin(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.data(1)
+	if c.err == nil {
+		c.ok(c.FileReadAllBegin(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveFilereadallend(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.file(0), c.address(1), c.status(2)
+	if c.err == nil {
+		c.ok(c.FileEndSplit(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveFilereadat(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a5 := c.file(0), c.int(1), c.data(2), c.status(5)
+	if c.err == nil {
+		c.ok(c.FileReadAt(a0, a1, a2, a5))
+	}
+	return c.owner, c.err
+}
+
+func serveFilereadatall(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a5 := c.file(0), c.int(1), c.data(2), c.status(5)
+	if c.err == nil {
+		c.ok(c.FileReadAtAll(a0, a1, a2, a5))
+	}
+	return c.owner, c.err
+}
+
+func serveFilereadatallbegin(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.file(0), c.int(1), c.data(2)
+	if c.err == nil {
+		c.ok(c.FileReadAtAllBegin(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveFilereadatallend(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.file(0), c.address(1), c.status(2)
+	if c.err == nil {
+		c.ok(c.FileEndSplit(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveFilereadordered(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.status(4)
+	if c.err == nil {
+		c.ok(c.FileReadOrdered(a0, a1, a4))
+	}
+	return c.owner, c.err
+}
+
+func serveFilereadorderedbegin(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.data(1)
+	if c.err == nil {
+		c.ok(c.FileReadOrderedBegin(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveFilereadorderedend(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.file(0), c.address(1), c.status(2)
+	if c.err == nil {
+		c.ok(c.FileEndSplit(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveFilereadshared(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.status(4)
+	if c.err == nil {
+		c.ok(c.FileReadShared(a0, a1, a4))
+	}
+	return c.owner, c.err
+}
+
+func serveFileseek(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.file(0), c.int(1), c.int(2)
+	if c.err == nil {
+		c.ok(c.FileSeek(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveFileseekshared(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.file(0), c.int(1), c.int(2)
+	if c.err == nil {
+		c.ok(c.FileSeekShared(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveFilesetatomicity(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.bool(1)
+	if c.err == nil {
+		c.ok(c.FileSetAtomicity(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveFilesetinfo(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.info(1)
+	if c.err == nil {
+		c.ok(c.FileSetInfo(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveFilesetsize(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.int(1)
+	if c.err == nil {
+		c.ok(c.FileSetSize(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveFilesetview(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4, a5 := c.file(0), c.int(1), c.datatype(2), c.datatype(3), c.string(4), c.info(5)
+	if c.err == nil {
+		c.ok(c.FileSetView(a0, a1, a2, a3, a4, a5))
+	}
+	return c.owner, c.err
+}
+
+func serveFilesync(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.file(0)
+	if c.err == nil {
+		c.ok(c.FileSync(a0))
+	}
+	return c.owner, c.err
+}
+
+func serveFilewrite(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.status(4)
+	if c.err == nil {
+		c.ok(c.FileWrite(a0, a1, a4))
+	}
+	return c.owner, c.err
+}
+
+func serveFilewriteall(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.status(4)
+	if c.err == nil {
+		c.ok(c.FileWriteAll(a0, a1, a4))
+	}
+	return c.owner, c.err
+}
+
+func serveFilewriteallbegin(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.data(1)
+	if c.err == nil {
+		c.ok(c.FileWriteAllBegin(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveFilewriteallend(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.file(0), c.address(1), c.status(2)
+	if c.err == nil {
+		c.ok(c.FileEndSplit(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveFilewriteat(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a5 := c.file(0), c.int(1), c.data(2), c.status(5)
+	if c.err == nil {
+		c.ok(c.FileWriteAt(a0, a1, a2, a5))
+	}
+	return c.owner, c.err
+}
+
+func serveFilewriteatall(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a5 := c.file(0), c.int(1), c.data(2), c.status(5)
+	if c.err == nil {
+		c.ok(c.FileWriteAtAll(a0, a1, a2, a5))
+	}
+	return c.owner, c.err
+}
+
+func serveFilewriteatallbegin(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.file(0), c.int(1), c.data(2)
+	if c.err == nil {
+		c.ok(c.FileWriteAtAllBegin(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveFilewriteatallend(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.file(0), c.address(1), c.status(2)
+	if c.err == nil {
+		c.ok(c.FileEndSplit(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveFilewriteordered(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.status(4)
+	if c.err == nil {
+		c.ok(c.FileWriteOrdered(a0, a1, a4))
+	}
+	return c.owner, c.err
+}
+
+func serveFilewriteorderedbegin(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.file(0), c.data(1)
+	if c.err == nil {
+		c.ok(c.FileWriteOrderedBegin(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveFilewriteorderedend(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.file(0), c.address(1), c.status(2)
+	if c.err == nil {
+		c.ok(c.FileEndSplit(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveFilewriteshared(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a4 := c.file(0), c.data(1), c.status(4)
+	if c.err == nil {
+		c.ok(c.FileWriteShared(a0, a1, a4))
+	}
+	return c.owner, c.err
+}
+
+func serveRegisterdatarep(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4 := c.filename(0), c.address(1), c.address(2), c.address(3), c.address(4)
+	if c.err == nil {
+		c.ok(c.RegisterDatarep(a0, a1, a2, a3, a4))
 	}
 	return c.owner, c.err
 }

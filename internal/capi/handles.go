@@ -23,6 +23,7 @@ const (
 	messagePrefix
 	keyvalPrefix
 	requestPrefix
+	filePrefix
 )
 
 // slots gives values a place and a handle. A place never moves, and a program must have passed a

@@ -1,9 +1,6 @@
 package capi
 
-import (
-	"github.com/xmpi-go/xmpi"
-	"github.com/xmpi-go/xmpi/internal/pool"
-)
+import "github.com/xmpi-go/xmpi"
 
 // advance returns the next n bytes of a packed buffer, and moves its position past them.
 func (c *call) advance(buffer address, size int, position cells, n int) []byte {
@@ -37,42 +34,36 @@ func (*call) PackSize(count int, t *dtype, _ *comm) (int, error) {
 }
 
 // external is what the calls for external32 share: it checks their arguments, and returns the
-// representation's size.
-func (c *call) external(representation string, count int, t *dtype) int {
-	if representation != "external32" {
+// representation and the size in it.
+func (c *call) external(representation string, count int, t *dtype) (xmpi.Representation, int) {
+	if representation != portableRep.name {
 		c.fail(mpi.ERR_UNSUPPORTED_DATAREP, "%q is not external32", representation)
 	}
 	_, _, err := t.Span(count)
 	c.ok(err)
-	return count * t.externalSize()
+	format := c.format(portableRep, t)
+	return xmpi.External32Of(format), format.Stored(count * t.Size())
 }
 
 func (c *call) PackExternalSize(representation string, count int, t *dtype) (int, error) {
-	return c.external(representation, count, t), nil
+	_, size := c.external(representation, count, t)
+	return size, nil
 }
 
 func (c *call) PackExternal(representation string, from address, count int, t *dtype, to address, size int, position cells) error {
 	data := c.elements(from, count, t)
-	portable := c.advance(to, size, position, c.external(representation, count, t))
-	if c.err != nil {
-		return c.err
+	external, n := c.external(representation, count, t)
+	if portable := c.advance(to, size, position, n); c.err == nil {
+		return external.Encode(portable, data)
 	}
-	native := pool.Stage(data.Size())
-	defer pool.Unstage(native)
-	_, err := xmpi.Copy(xmpi.Slice(native), data)
-	t.convert(count, native, portable, scalar.export)
-	return err
+	return nil
 }
 
-func (c *call) UnpackExternal(representation string, from address, size int, position cells, to address, count int, t *dtype) error {
+func (c *call) UnpackExternal(representation string, from address, size int, position cells, to address, count int, t *dtype) (err error) {
 	into := c.elements(to, count, t)
-	portable := c.advance(from, size, position, c.external(representation, count, t))
-	if c.err != nil {
-		return c.err
+	external, n := c.external(representation, count, t)
+	if portable := c.advance(from, size, position, n); c.err == nil {
+		_, err = external.Decode(into, portable)
 	}
-	native := pool.Stage(into.Size())
-	defer pool.Unstage(native)
-	t.convert(count, native, portable, scalar.restore)
-	_, err := xmpi.Copy(into, xmpi.Slice(native))
 	return err
 }

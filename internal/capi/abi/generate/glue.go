@@ -92,7 +92,7 @@ func reader(parameters []abi.Parameter, i int) string {
 // width returns the Go expression for whether a parameter's elements take 64 bits.
 func width(p abi.Parameter) string {
 	switch {
-	case p.IsHandle():
+	case p.IsHandle() && p.Type(false) != "MPI_File": // which is a pointer in MPICH's ABI too
 		return "standard"
 	case !p.IsInt(false):
 		return "true"
