@@ -85,9 +85,6 @@ func (f *File) start(r file.Request, data Buffer) (*Request, error) {
 
 // prepare returns an access, and the function that must be given its results.
 func (f *File) prepare(ctx context.Context, r file.Request, data Buffer) (*file.Access, func(int, error) Status, error) {
-	if data.err != nil {
-		return nil, nil, data.err
-	}
 	if err := f.session.usable(); err != nil {
 		return nil, nil, err
 	}

@@ -83,6 +83,9 @@ type conversion struct {
 
 // begin returns the memory that the file is read into or written from. It is empty after an error.
 func (c *conversion) begin() (datatype.Buffer, error) {
+	if c.data.err != nil {
+		return datatype.Buffer{}, c.data.err
+	}
 	if c.representation == nil || c.data.Size() == 0 {
 		return c.data.memory, nil
 	}

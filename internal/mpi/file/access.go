@@ -41,8 +41,7 @@ type Request struct {
 	Write, Collective bool
 	Position
 	Data datatype.Buffer
-	// Err is the reason that there is no data. The access moves nothing and ends with it, on every rank if it
-	// is collective.
+	// Err is the reason that this rank has no data. The access ends with it, on every rank if it is collective.
 	Err error
 }
 
@@ -71,7 +70,8 @@ func (f *File) permits(way direction) error {
 	return nil
 }
 
-// Prepare checks a request, and moves its pointer. A collective one that fails here does not count as a call.
+// Prepare checks a request, and moves its pointer. A collective one fails here only as it does on every
+// rank. What is wrong with one rank's arguments waits for the access, in which the others hear of it.
 func (f *File) Prepare(ctx context.Context, r Request) (*Access, error) {
 	usable := f.usableAtRandom
 	if r.from == sharedFilePointer {
@@ -86,6 +86,8 @@ func (f *File) Prepare(ctx context.Context, r Request) (*Access, error) {
 	}
 	var err error
 	switch size := r.Data.Size; {
+	case r.Err != nil:
+		err = r.Err
 	case size%a.view.unit() != 0:
 		err = fmt.Errorf("%w: %d bytes are no whole number of etypes of %d", datatype.ErrType, size, a.view.unit())
 	case size > 0 && r.Write && a.view.Filetype.Size() == 0:
@@ -96,6 +98,9 @@ func (f *File) Prepare(ctx context.Context, r Request) (*Access, error) {
 		err = a.place(r.offset, nil)
 	case !r.Collective:
 		err = a.place(f.shared.add(ctx, a.etypes()))
+	}
+	if err != nil && r.Collective {
+		a.Err, a.Data, err = err, datatype.Buffer{}, nil
 	}
 	return a, err
 }

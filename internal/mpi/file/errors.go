@@ -36,7 +36,7 @@ func asIO(err error) error {
 }
 
 // kinds are the errors that keep their identity on the way to another rank.
-var kinds = []error{ErrIO, ErrMode, ErrView, ErrConversion, datatype.ErrArgument, datatype.ErrType, datatype.ErrOverflow}
+var kinds = []error{ErrIO, ErrMode, ErrView, ErrConversion, datatype.ErrArgument, datatype.ErrType, datatype.ErrOverflow, datatype.ErrBounds}
 
 // errorHeader describes an error to other ranks. Its text follows.
 type errorHeader struct{ kind, errno, length int }

@@ -83,12 +83,16 @@ func Open(ctx context.Context, services Services, comm *coll.Comm, name string, 
 }
 
 func (f *File) open(ctx context.Context, windows *rma.Service, name string, hints map[string]string) error {
-	// One rank creates the file, so that Exclusive fails for all or for none.
-	err := f.mode.check()
-	if err == nil && f.team.Rank() == 0 {
-		f.descriptor, err = openDescriptor(name, f.mode, f.mode.creationFlags(), permissions(hints))
+	// This comes first also because programs have every rank delete the old file, with no barrier after.
+	if err := f.team.agreeOn(ctx, f.mode.check(), "the access mode", int(f.mode)); err != nil {
+		return err
 	}
-	if err := f.team.agreeOn(ctx, err, "the access mode", int(f.mode)); err != nil {
+	// One rank creates the file, so that Exclusive fails for all or for none.
+	err := f.team.byFirst(ctx, func() (err error) {
+		f.descriptor, err = openDescriptor(name, f.mode, f.mode.creationFlags(), permissions(hints))
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	if f.descriptor == nil {

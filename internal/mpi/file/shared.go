@@ -32,7 +32,11 @@ func openSharedPointer(ctx context.Context, t *team, windows *rma.Service, start
 // free is collective.
 func (p *sharedPointer) free(ctx context.Context) error {
 	unlocked := p.window.UnlockAll(ctx)
-	return cmp.Or(p.window.Free(ctx), unlocked)
+	err := p.window.Free(ctx)
+	if err != nil && ctx.Err() != nil { // the caller cannot try again, and the other ranks wait
+		go func() { _ = p.free(context.WithoutCancel(ctx)) }()
+	}
+	return cmp.Or(err, unlocked)
 }
 
 // add moves the pointer, and returns where it was.
