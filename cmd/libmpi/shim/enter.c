@@ -134,9 +134,10 @@ int enter(int number, const long *args)
     } else {
         code = call_with_care(number, args, &h);
     }
-    if (h.function)
-        h.function(h.args[0], h.args[1], h.args[2], h.args[3]);
-    return code;
+    if (!h.function)
+        return code;
+    h.function(h.args[0], h.args[1], h.args[2], h.args[3]);
+    return code ? (int)h.code : code; /* what the handler was given is the code to return, and it may change that */
 }
 
 TWINS(int, MPI_Finalize, (void))
