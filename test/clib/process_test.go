@@ -21,7 +21,7 @@ func TestEndings(t *testing.T) {
 		"exit 0":      {"rank 0", "without calling Finalize"},
 		"crash":       {"the program's own handler", "status 9"},
 		"abort":       {"MPI_Abort with code 5", "status 5"},
-		"unsupported": {"MPI_File_open: unsupported operation"},
+		"unsupported": {"MPIX_Stream_progress: unsupported operation"},
 		"bad rank":    {"MPI_Send", "destination 99"},
 	} {
 		t.Run(ending, func(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 func TestChapters(t *testing.T) {
 	for _, chapter := range []string{
 		"messages", "partitioned", "tools", "fortran", "requests", "buffers", "datatypes", "layouts", "counts", "collectives", "blocks", "reductions",
-		"communicators", "groups", "topologies", "windows", "onesided", "environment", "objects", "mistakes",
+		"communicators", "groups", "topologies", "windows", "onesided", "environment", "objects", "mistakes", "files",
 	} {
 		for abi, flag := range map[string]string{"mpich": "-UMPI_ABI", "standard": "-mpi-abi"} {
 			t.Run(chapter+"/"+abi, func(t *testing.T) {

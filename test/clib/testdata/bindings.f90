@@ -10,6 +10,7 @@ program bindings
   call with_header(rank)
   call with_module(rank)
   call with_f08(rank)
+  call with_file(rank)
   call MPI_Get_library_version(version, length)
   if (rank == 0) print '(2a)', 'passed on ', version(1:4)
   call MPI_Finalize()
@@ -77,4 +78,23 @@ subroutine with_f08(rank)
   last = rank == 2
   call MPI_Allreduce(MPI_IN_PLACE, last, 1, MPI_LOGICAL, MPI_LOR, MPI_COMM_WORLD)
   if (.not. last) error stop 'logical or'
+end subroutine
+
+! In C a file's handle is a pointer, which MPICH's library converts at every call.
+subroutine with_file(rank)
+  use mpi_f08
+  implicit none
+  integer :: rank, ranks(3), error
+  character(4096) :: path
+  type(MPI_File) :: file
+
+  call get_command_argument(0, path)
+  call MPI_File_open(MPI_COMM_WORLD, trim(path) // '.data', MPI_MODE_RDONLY, MPI_INFO_NULL, file, error)
+  if (error == MPI_SUCCESS .or. file /= MPI_FILE_NULL) error stop 'missing file'
+  call MPI_File_open(MPI_COMM_WORLD, trim(path) // '.data', MPI_MODE_CREATE + MPI_MODE_RDWR, MPI_INFO_NULL, file)
+  call MPI_File_set_view(file, 8_MPI_OFFSET_KIND, MPI_INTEGER, MPI_INTEGER, 'external32', MPI_INFO_NULL)
+  call MPI_File_write_ordered(file, rank, 1, MPI_INTEGER, MPI_STATUS_IGNORE)
+  call MPI_File_read_at_all(file, 0_MPI_OFFSET_KIND, ranks, 3, MPI_INTEGER, MPI_STATUS_IGNORE)
+  call MPI_File_close(file)
+  if (any(ranks /= [0, 1, 2]) .or. file /= MPI_FILE_NULL) error stop 'file'
 end subroutine

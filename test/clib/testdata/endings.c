@@ -5,6 +5,8 @@
 
 #include "check.h"
 
+int MPIX_Stream_progress(int stream); /* exported, but in no header */
+
 static void on_crash(int number)
 {
     static const char text[] = "the program's own handler\n";
@@ -13,7 +15,6 @@ static void on_crash(int number)
 
 int main(int argc, char **argv)
 {
-    MPI_File file;
     signal(SIGSEGV, on_crash);
     begin(MPI_THREAD_SINGLE);
     if (rank == 0) {
@@ -29,7 +30,7 @@ int main(int argc, char **argv)
         if (!strcmp(argv[1], "abort"))
             MPI_Abort(WORLD, 5);
         if (!strcmp(argv[1], "unsupported"))
-            MPI_File_open(MPI_COMM_SELF, "x", MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
+            MPIX_Stream_progress(0);
         if (!strcmp(argv[1], "bad rank"))
             MPI_Send(NULL, 0, MPI_INT, 99, 0, WORLD);
     }

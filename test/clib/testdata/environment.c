@@ -56,10 +56,9 @@ static void errors(void)
 {
     char text[MPI_MAX_ERROR_STRING];
     int class, code, length, flag, *last;
-    MPI_File file;
-    code = MPI_File_open(WORLD, "x", MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
+    code = MPI_Send(NULL, 0, MPI_INT, 99, 0, WORLD);
     MPI_Error_string(code, text, &length);
-    CHECK(class_of(code) == MPI_ERR_UNSUPPORTED_OPERATION && strstr(text, "MPI_File_open"));
+    CHECK(class_of(code) == MPI_ERR_RANK && strstr(text, "MPI_Send"));
 
     MPI_Add_error_class(&class);
     MPI_Add_error_code(class, &code);
