@@ -44,13 +44,19 @@ func TestVerdicts(t *testing.T) {
 	all.add("auto", point{"pingpong", 8}, "mpich-ofi", 8.5)
 	all.add("auto", point{"pingpong", 1024}, "ompi-ucx", 10.5)
 	all.add("auto", point{"stream", 8}, "ompi-ucx", 0.1)
+	for i, p := range []point{files[0], files[2]} {
+		all.add("auto", p, "xmpi-go", float64(1+3*i))
+		all.add("auto", p, "ompi-tcp", 4)
+	}
 	all.printVerdicts(&text)
-	assert.Equal(t, `auto, xmpi-go: 5 points
+	assert.Equal(t, `auto, xmpi-go: 7 points
   MISS worst ratio: pingpong:4096 0.50x; under 0.95x: 1
          pingpong:4096 0.50x
   ok   geometric mean up to 1 KiB: 4.00x (target 4x)
   MISS geometric mean above 1 KiB: 1.00x (target 1.4x)
   ok   99.9th percentile of pingpong: 1.50x (target 1x)
+  MISS files: geometric mean 2.00x; under 1.5x: 1
+         array_read:262144 1.00x
   MISS cliffs over 1.3x: 1
          pingpong:1024 takes 1.43x as long as 4096
 `, text.String())

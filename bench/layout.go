@@ -66,6 +66,8 @@ func collectives(sizes ...int) []point {
 		neighbor_alltoall reduce allreduce reduce_scatter scan exscan`, sizes...)...)
 }
 
+var files = cross("array_write array_read records_write records_read", 256<<10, 16<<20)
+
 func layouts() []layout {
 	const messages = "pingpong stream bistream"
 	everything := slices.Concat(
@@ -79,12 +81,12 @@ func layouts() []layout {
 	)
 	oversubscribed := append(collectives(8, 1<<10, 256<<10), cross("halo", 12_000, 100_000)...)
 	return []layout{
-		{"auto", network{2, 2, 1500}, "auto", everything},
+		{"auto", network{2, 2, 1500}, "auto", slices.Concat(everything, files)},
 		{"xdp", network{2, 2, 1500}, "xdp", cross(messages, powers(1)...)},
 		{"udp", network{2, 2, 1500}, "udp", cross(messages, powers(1)...)},
 		{"mtu9000", network{2, 2, 9000}, "auto", cross("pingpong stream", powers(1<<10)...)},
 		{"ranks3", network{2, 3, 1500}, "auto", oversubscribed},
-		{"ranks8", network{2, 8, 1500}, "auto", oversubscribed},
+		{"ranks8", network{2, 8, 1500}, "auto", slices.Concat(oversubscribed, files)},
 		{"shm", network{1, 2, 1500}, "shm", everything},
 	}
 }

@@ -17,6 +17,7 @@ const (
 	largeMean   = 1.4
 	oneHostMean = 1.1
 	tailRatio   = 1
+	fileRatio   = 1.5
 	steepest    = 1.3 // a size's time over a larger one's
 
 	listed = 8 // of the points that miss a target
@@ -37,7 +38,9 @@ func (all results) printVerdicts(out io.Writer) {
 				continue
 			}
 			fmt.Fprintf(out, "%s, %s: %d points\n", l.name, who, len(own))
-			judgeRatios(out, ratios(own, who), l.hosts)
+			onFile := func(f finding) bool { return slices.Contains(files, f.point) }
+			judgeRatios(out, slices.DeleteFunc(ratios(own, who), onFile), l.hosts)
+			judgeFiles(out, slices.DeleteFunc(ratios(own, who), func(f finding) bool { return !onFile(f) }))
 			found := cliffs(own, who)
 			fmt.Fprintf(out, "  %s cliffs over %gx: %d%s\n", mark(len(found) == 0), steepest, len(found), list(found))
 		}
@@ -78,6 +81,13 @@ func judgeRatios(out io.Writer, all []finding, hosts int) {
 		judgeMean("geometric mean above 1 KiB", largeMean, func(f finding) bool { return f.Bytes > small })
 	}
 	judgeMean("99.9th percentile of pingpong", tailRatio, func(f finding) bool { return f.Case == "tail" })
+}
+
+func judgeFiles(out io.Writer, all []finding) {
+	if len(all) > 0 {
+		short := slices.DeleteFunc(slices.Clone(all), func(f finding) bool { return f.value >= fileRatio })
+		fmt.Fprintf(out, "  %s files: geometric mean %.2fx; under %gx: %d%s\n", mark(len(short) == 0), geometricMean(all), fileRatio, len(short), list(short))
+	}
 }
 
 func geometricMean(all []finding) float64 {

@@ -14,7 +14,7 @@ struct bench_case {
 };
 
 /* Each list ends with a null name. */
-extern const struct bench_case latency_cases[], stream_cases[], collective_cases[], onesided_cases[];
+extern const struct bench_case latency_cases[], stream_cases[], collective_cases[], onesided_cases[], file_cases[];
 
 extern int rank, ranks, last;
 extern char *out; /* holds the pattern, and is never written */

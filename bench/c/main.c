@@ -51,7 +51,7 @@ static int compare(const void *a, const void *b) {
 void sort(double *values, int count) { qsort(values, count, sizeof *values, compare); }
 
 static const struct bench_case *find(const char *name) {
-    const struct bench_case *lists[] = {latency_cases, stream_cases, collective_cases, onesided_cases};
+    const struct bench_case *lists[] = {latency_cases, stream_cases, collective_cases, onesided_cases, file_cases};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         for (const struct bench_case *c = lists[i]; c->name; c++)
             if (strcmp(c->name, name) == 0) return c;
