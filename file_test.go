@@ -62,9 +62,11 @@ func TestAppendAndTheInterfacesOfPackageIO(t *testing.T) {
 		require.NoError(t, f.Close(background))
 
 		f = must(c.OpenFile(background, path, xmpi.ModeWriteOnly|xmpi.ModeAppend|xmpi.ModeDeleteOnClose, nil))
+		again := must(c.OpenFile(background, path, f.Mode(), nil))
 		require.Equal(t, []int{22, 22}, []int{must(f.Seek(0, io.SeekCurrent)), must(f.SharedPosition(background))})
 		require.NoError(t, f.Close(background))
 		require.NoFileExists(t, path)
+		require.NoError(t, again.Close(background))
 	})
 }
 

@@ -11,6 +11,7 @@ package file
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -177,9 +178,17 @@ func (f *File) Close(ctx context.Context) error {
 	}
 	err = f.team.agree(ctx, cmp.Or(err, asIO(f.file.Close())))
 	if f.mode.has(DeleteOnClose) {
-		err = cmp.Or(err, f.team.byFirst(ctx, func() error { return unlink(f.absolute) }))
+		err = cmp.Or(err, f.team.byFirst(ctx, f.deleteOnClose))
 	}
 	return cmp.Or(err, f.shared.free(ctx))
+}
+
+// deleteOnClose is content if another handle on the file has done it.
+func (f *File) deleteOnClose() error {
+	if err := unlink(f.absolute); !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 // Sync has all that any rank has written stored. It is collective.
