@@ -13,8 +13,11 @@ import (
 // time the library and the page cache, and no disk.
 func init() {
 	for name, view := range map[string]filetype{"array": arrayBlock, "records": interleavedRecords} {
-		register(name+"_write", func(b *bench, bytes, iterations int) time.Duration { return b.accessFile(view, true, bytes, iterations) })
-		register(name+"_read", func(b *bench, bytes, iterations int) time.Duration { return b.accessFile(view, false, bytes, iterations) })
+		for way, write := range map[string]bool{"_read": false, "_write": true} {
+			register(name+way, func(b *bench, bytes, iterations int) time.Duration {
+				return b.accessFile(view, write, bytes, iterations)
+			})
+		}
 	}
 }
 

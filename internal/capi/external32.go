@@ -100,9 +100,10 @@ func (c *call) stored(r *datarep, t *dtype) *xmpi.Type {
 // arguments returns the numbers that a constructor was given, in their order.
 func (e *envelope) arguments() []int {
 	before := len(e.integers) // of the large counts
-	if e.combiner == mpi.COMBINER_SUBARRAY {
+	switch e.combiner {
+	case mpi.COMBINER_SUBARRAY:
 		before = 1
-	} else if e.combiner == mpi.COMBINER_DARRAY {
+	case mpi.COMBINER_DARRAY:
 		before = 3
 	}
 	return slices.Concat(e.integers[:before], e.counts, e.integers[before:], e.addresses)

@@ -134,7 +134,7 @@ func (c *call) FileSetView(f *file, displacement int, etype, filetype *dtype, na
 		view.Displacement = min(displacement, xmpi.DisplacementCurrent-1)
 	}
 	if c.err != nil || !c.ok(f.SetView(background, view)) {
-		return nil
+		return c.err
 	}
 	f.SetHints(hints.fileHints())
 	etype.hold()

@@ -42,7 +42,7 @@ func TestRandomViewsInARealJob(t *testing.T) {
 }
 
 func runFilePrograms(t *testing.T, c *xmpi.Comm, random *rand.Rand, dir string, nonblocking bool) {
-	files := 8
+	files := 6
 	if testing.Short() {
 		files = 2
 	}

@@ -88,10 +88,12 @@ type view struct {
 }
 
 // addresses returns where in the file each byte of some etypes lies.
-func (v view) addresses(offset, count int) (all []int) {
+func (v view) addresses(offset, count int) []int {
+	all := make([]int, 0, count*v.unit)
 	for i, n := offset, len(v.displacements); i < offset+count; i++ {
+		start := v.displacement + i/n*v.extent + v.displacements[i%n]
 		for b := range v.unit {
-			all = append(all, v.displacement+i/n*v.extent+v.displacements[i%n]+b)
+			all = append(all, start+b)
 		}
 	}
 	return all
