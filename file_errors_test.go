@@ -155,7 +155,7 @@ func TestBadArgumentsOfOneRankFailAll(t *testing.T) {
 }
 
 func TestAFileNamesTheFailedRank(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(40) {
 		path, victim := filepath.Join(t.TempDir(), "file"), int(seed%4)
 		config := sim.Faulty(seed, 4)
 		config.RanksPerHost = 2

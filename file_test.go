@@ -128,7 +128,7 @@ func TestRanksAtOneFileAtOnce(t *testing.T) {
 }
 
 func takeTurnsAtSharedPointer(t *testing.T, c *xmpi.Comm, f *xmpi.File) {
-	const threads, each = 3, 100
+	const threads, each = 3, 1000
 	var wg sync.WaitGroup
 	for thread := range threads {
 		wg.Go(func() {

@@ -22,7 +22,7 @@ func (f *File) SetView(ctx context.Context, v View) error {
 	if err := f.team.agree(ctx, v.check(f.mode)); err != nil {
 		return err
 	}
-	shared, err := f.shared.moveAll(ctx, func(int) int { return 0 })
+	shared, err := f.shared.seek(ctx, func(int) (int, error) { return 0, nil })
 	if err == nil && v.Displacement == DisplacementCurrent {
 		v.Displacement, err = f.View().ByteOffset(shared)
 	}
@@ -84,13 +84,8 @@ func (f *File) SeekShared(ctx context.Context, offset, whence int) error {
 	if err := f.team.agreeOn(ctx, nil, "the offset or whence of a seek", offset<<2^whence); err != nil {
 		return err
 	}
-	return f.team.byFirst(ctx, func() (err error) {
-		f.shared.move(func(old int) (position int) {
-			position, err = f.seek(f.View(), old, offset, whence)
-			return position
-		})
-		return err
-	})
+	_, err := f.shared.seek(ctx, func(old int) (int, error) { return f.seek(f.View(), old, offset, whence) })
+	return err
 }
 
 // SharedPosition returns where the shared pointer is.

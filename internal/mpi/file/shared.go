@@ -3,7 +3,6 @@ package file
 import (
 	"cmp"
 	"context"
-	"sync/atomic"
 
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/mpi/datatype"
@@ -12,16 +11,15 @@ import (
 	"github.com/xmpi-go/xmpi/rma"
 )
 
-// sharedPointer is the shared file pointer: a word of the first rank's, in a window that stays locked.
+// sharedPointer is the shared file pointer: a word of the first rank's, in a window that stays locked. That
+// rank goes through the window too, since its engine serves the others with plain loads and stores.
 type sharedPointer struct {
 	team   *team
 	window *rma.Window
-	word   []int64
 }
 
 func openSharedPointer(ctx context.Context, t *team, windows *rma.Service, start int) (*sharedPointer, error) {
-	p := &sharedPointer{team: t, word: []int64{int64(start)}}
-	memory := datatype.Of(p.word)
+	p, memory := &sharedPointer{team: t}, datatype.Of([]int{start})
 	window, err := windows.Open(ctx, t.Comm, rma.Config{Flavor: rma.Created, Memory: memory.Bytes(), Unit: 1})
 	if err == nil {
 		p.window, err = window, window.LockAll(ctx, rma.NoCheck)
@@ -41,9 +39,6 @@ func (p *sharedPointer) free(ctx context.Context) error {
 
 // add moves the pointer, and returns where it was.
 func (p *sharedPointer) add(ctx context.Context, n int) (int, error) {
-	if p.team.Rank() == 0 {
-		return int(atomic.AddInt64(&p.word[0], int64(n))) - n, nil
-	}
 	old, e := make([]int, 1), p.team.engine
 	call := &rma.Call{
 		Op:     onesided.Op{Kind: onesided.GetAccumulate, Reduce: reduce.Sum},
@@ -61,21 +56,31 @@ func (p *sharedPointer) add(ctx context.Context, n int) (int, error) {
 	return old[0], request.Status.Err
 }
 
-// move is for the first rank, after a barrier that all adds have come before. It returns where the pointer was.
-func (p *sharedPointer) move(to func(old int) int) int {
-	old := int(atomic.LoadInt64(&p.word[0]))
-	atomic.AddInt64(&p.word[0], int64(to(old)-old))
-	return old
+// seek moves the pointer, and returns where it was. It is collective, and follows a barrier that all adds
+// have come before.
+func (p *sharedPointer) seek(ctx context.Context, position func(old int) (int, error)) (int, error) {
+	return p.byFirst(ctx, func() (int, error) {
+		old, err := p.add(ctx, 0)
+		if err != nil {
+			return 0, err
+		}
+		to, err := position(old)
+		if err != nil {
+			return 0, err
+		}
+		return p.add(ctx, to-old)
+	})
 }
 
-// moveAll is move as a collective: every rank learns where the pointer was, and none goes on before it has moved.
-func (p *sharedPointer) moveAll(ctx context.Context, to func(old int) int) (int, error) {
-	old := make([]int, 1)
+// byFirst has the first rank move the pointer, and tells all where it was. None goes on before it has moved.
+func (p *sharedPointer) byFirst(ctx context.Context, move func() (int, error)) (int, error) {
+	var old int
+	var err error
 	if p.team.Rank() == 0 {
-		old[0] = p.move(to)
+		old, err = move()
 	}
-	err := p.team.bcast(ctx, old)
-	return old[0], err
+	_, old, err = p.team.compare(ctx, err, old) // the largest, since the others give zero
+	return old, err
 }
 
 // addInOrder is add by every rank, in their order. It is collective.
@@ -84,7 +89,7 @@ func (p *sharedPointer) addInOrder(ctx context.Context, n int) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	start, err := p.moveAll(ctx, func(old int) int { return old + sum(all) })
+	start, err := p.byFirst(ctx, func() (int, error) { return p.add(ctx, sum(all)) })
 	return start + sum(all[:p.team.Rank()]), err
 }
 

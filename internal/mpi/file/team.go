@@ -48,10 +48,6 @@ func (t *team) abandon(err error) error {
 	return err
 }
 
-func (t *team) bcast(ctx context.Context, values []int) error {
-	return t.step(func() error { return coll.Bcast(ctx, t.Comm, values, 0) })
-}
-
 func allgather[T any](ctx context.Context, t *team, mine T) (all []T, err error) {
 	err = t.step(func() error {
 		all, err = coll.Allgather(ctx, t.Comm, mine)
@@ -77,6 +73,9 @@ func (t *team) agreeOn(ctx context.Context, mine error, argument string, value i
 
 // compare is agree that also returns the range of the ranks' values.
 func (t *team) compare(ctx context.Context, mine error, value int) (least, most int, err error) {
+	if errors.Is(mine, core.ErrFailed) || mine != nil && errors.Is(mine, ctx.Err()) { // no error of the file's
+		return 0, 0, t.step(func() error { return mine })
+	}
 	words := []int{t.Size(), value, ^value}
 	if mine != nil {
 		words[0] = t.Rank()
