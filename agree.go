@@ -68,7 +68,7 @@ func (c *Comm) Ishrink(shrunk **Comm) (*Request, error) {
 		}
 		// A rank that died with an earlier decision, of other failures, must not share the context.
 		for _, rank := range decision.Failed {
-			id = coll.Hash("without", id, uint64(rank))
+			id = coll.Hash("without", id, uint64(c.everyone().Member(rank)))
 		}
 		*shrunk = c.session.newComm(coll.Hash("shrunk", id), c.local.Difference(failed), remote)
 		return nil

@@ -153,8 +153,8 @@ func (s *Session) createFromGroup(ctx context.Context, bootstrap *coll.Comm) (*C
 }
 
 func (s *Session) bootstrapComm(members *group.Group, name string, numbers ...uint64) *coll.Comm {
-	for _, run := range members.Runs() {
-		numbers = append(numbers, uint64(run.First), uint64(run.Stride), uint64(run.Count))
+	for _, word := range s.engine.NameGroup(members) {
+		numbers = append(numbers, uint64(word))
 	}
 	return s.collectives.NewComm(coll.Hash(name, append(numbers, uint64(members.Size()))...), members, nil)
 }

@@ -23,7 +23,7 @@ type finalizeBarrier struct {
 func (s *Session) connect(ctx context.Context, c *Comm) (*Comm, error) {
 	members := c.local
 	if c.IsInter() {
-		members = group.Of(slices.Sorted(slices.Values(slices.Concat(c.local.JobRanks(), c.peers.JobRanks()))))
+		members = group.Of(slices.SortedFunc(slices.Values(slices.Concat(c.local.JobRanks(), c.peers.JobRanks())), s.compareRanks))
 	}
 	if s.identity == 0 {
 		s.identity = s.collectives.NewContext()

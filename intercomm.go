@@ -138,7 +138,15 @@ func (c *Comm) Merge(ctx context.Context, high bool) (*Comm, error) {
 }
 
 // comesFirst holds for exactly one group of an intercommunicator.
-func (c *Comm) comesFirst() bool { return c.local.JobRank(0) < c.peers.JobRank(0) }
+func (c *Comm) comesFirst() bool {
+	return c.session.compareRanks(c.local.JobRank(0), c.peers.JobRank(0)) < 0
+}
+
+// compareRanks gives an order that is the same in every process, whatever worlds the ranks are of.
+func (s *Session) compareRanks(a, b int) int {
+	id := s.engine.Identity()
+	return id.Name(a).Compare(id.Name(b))
+}
 
 func (c *Comm) bothGroups(localFirst bool) *group.Group {
 	if localFirst {

@@ -97,6 +97,11 @@ func Released(file *os.File) (released bool) {
 	return withMemory(file, func(m *ringMemory) { released = m.released.Load() != 0 }) == nil && released
 }
 
+// Release does for a reader that has exited what closing the ring would have done.
+func Release(file *os.File) error {
+	return withMemory(file, func(m *ringMemory) { m.released.Store(1) })
+}
+
 // MapRing maps a ring, which is closed. It needs no privilege, and the file may be closed after.
 func MapRing(file *os.File) (*Ring, error) {
 	mapping, memory, err := mapRing(file)

@@ -23,7 +23,7 @@ func Audit(engines map[int]*Engine) (leaks []string) {
 			}
 			count(p.keptPayloads, "payloads from")
 			count(p.debt, "bytes of credit owed to")
-			missing := e.limits.credit - p.credit
+			missing := p.share() - p.credit
 			if other := engines[p.rank]; other != nil && other.peers.Get(rank) != nil {
 				missing += other.peers.Get(rank).lent() - other.peers.Get(rank).pendingCredit
 			}

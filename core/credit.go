@@ -22,6 +22,16 @@ func creditCost(flags proto.RecordFlags, size int) int {
 	return pool.Footprint(size) + messageOverhead
 }
 
+// share returns the credit that the peer starts with, which both ends work out alike. A rank of another world gets
+// as much as in the larger of the two, and at most a loan's worth: more worlds may come.
+func (p *peer) share() int {
+	e := p.engine
+	if p.rank < e.id.Size {
+		return e.limits.credit
+	}
+	return e.limits.unexpected / max(e.id.Size, e.id.WorldOf(p.rank).Size, loanFraction)
+}
+
 // returnCredit notes that an eager message of some cost takes no memory any more. The sender hears of
 // it in sums.
 func (p *peer) returnCredit(cost int) {

@@ -92,7 +92,7 @@ func (p *peer) finishEager(in *eagerReceive, seq proto.Seq) {
 }
 
 // failEager ends the receives of messages that a failed peer had begun to send.
-func (p *peer) failEager(f *Failure) {
+func (p *peer) failEager(f error) {
 	e := p.engine
 	for _, in := range p.arriving.Sorted() {
 		e.eager.arriving--

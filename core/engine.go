@@ -79,13 +79,7 @@ func New(config Config) (*Engine, error) {
 		Dialer: config.Dialer, Memory: config.Memory, Oversubscribed: config.Oversubscribed, Rails: rails, Capacity: capacity,
 		Get: o.Get, TCP: o.TCP, SingleCopy: o.SingleCopy, Quantum: o.Quantum, Depth: o.Depth,
 	})
-	loop := progress.Config{Oversubscribed: config.Oversubscribed, Simulation: config.Simulation}
-	for _, l := range config.Links {
-		loop.Descriptors = append(loop.Descriptors, l.Descriptors()...)
-	}
-	if e.dialer != nil {
-		loop.Descriptors = append(loop.Descriptors, e.dialer.Descriptors()...)
-	}
+	loop := progress.Config{Descriptors: e.descriptors(), Oversubscribed: config.Oversubscribed, Simulation: config.Simulation}
 	if err := e.loop.Init((*driver)(e), loop); err != nil {
 		return nil, errors.Join(err, (*driver)(e).close())
 	}
@@ -93,10 +87,10 @@ func New(config Config) (*Engine, error) {
 	return e, nil
 }
 
-// Rank returns this engine's rank in the job.
+// Rank returns this engine's rank in its world.
 func (e *Engine) Rank() int { return e.id.Rank }
 
-// Size returns the number of ranks in the job.
+// Size returns the number of ranks in that world.
 func (e *Engine) Size() int { return e.id.Size }
 
 // Memory returns that of the Config. A message that lies in its Shared is read there by a receiver on this host.

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/xmpi-go/xmpi/core/internal/transport"
+	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/proto"
 )
 
 // The engine never decides that a rank has failed: from here a dead rank, a stopped one and a cut
@@ -19,7 +21,7 @@ var ErrFailed = errors.New("xmpi: a rank has failed")
 
 // Failure is the error of the operations that depend on a rank that has failed.
 type Failure struct {
-	Rank   int // in the job
+	Rank   int // in the world; past its size for a rank of another world
 	Reason string
 
 	peer *peer // what is left of it, for the messages that arrived whole
@@ -99,11 +101,7 @@ func (e *Engine) Fail(rank int, reason string) {
 	e.peers.Remove(rank)
 	e.transport.Drop(rank, f)
 	if p := f.peer; p != nil {
-		if p.rndv != nil {
-			p.rndv.Fail(f)
-		}
-		p.failEager(f)
-		p.early = nil
+		p.abandon(f)
 		p.writeOffLoan()
 	}
 	e.matcher.failPosted(func(r *Request) error {
@@ -119,22 +117,35 @@ func (e *Engine) Fail(rank int, reason string) {
 	e.Flush()
 }
 
+// abandon ends what is under way with a peer that is gone.
+func (p *peer) abandon(err error) {
+	if p.rndv != nil {
+		p.rndv.Fail(err)
+	}
+	p.failEager(err)
+	p.early = nil
+}
+
 // controlContext carries the engines' own messages: news of a failure, or nothing.
 const controlContext = 2 | Internal | 1<<63
 
 // PropagateFailure makes sure that another rank knows of a failure before it gets this rank's next
 // message. The launcher will tell it too, but perhaps only after an operation has ended for that reason.
 func (e *Engine) PropagateFailure(to int, f *Failure) {
-	header := append(binary.LittleEndian.AppendUint32(nil, uint32(f.Rank)), f.Reason...)
+	name := e.id.Name(f.Rank)
+	header := binary.LittleEndian.AppendUint64(nil, uint64(name.World))
+	header = append(binary.LittleEndian.AppendUint32(header, uint32(name.Rank)), f.Reason...)
 	e.Cork(to)
 	e.SendActive(nil, to, controlContext, header[:min(len(header), MaxHeader)], Buffer{})
 }
 
 func (e *Engine) hearOfFailure(m *Active) {
-	if len(m.Header) < 4 {
+	if len(m.Header) < 12 {
 		return
 	}
-	if rank, reason := int(binary.LittleEndian.Uint32(m.Header)), string(m.Header[4:]); rank < e.id.Size {
+	name := link.Name{World: proto.JobKey(binary.LittleEndian.Uint64(m.Header)), Rank: int(binary.LittleEndian.Uint32(m.Header[8:]))}
+	if rank, known := e.id.Number(name); known {
+		reason := string(m.Header[12:])
 		e.Soon(func() { e.Fail(rank, reason) })
 	}
 }

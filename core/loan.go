@@ -66,7 +66,7 @@ func (p *peer) lend(wanted int) {
 
 func (p *peer) recall() {
 	l := &p.engine.limits
-	p.borrower.recalled, p.returnAbove = true, l.returnAbove()
+	p.borrower.recalled, p.returnAbove = true, returnAbove(p.share())
 	p.returnCredit(0)
 	p.wire.Control(proto.RecordLoan, 0, proto.LoanRecall, uint64(l.loan), 0)
 }

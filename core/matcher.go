@@ -19,6 +19,7 @@ type matcher struct {
 	messages    pool.Of[Message]
 	bodies      pool.Of[body]
 	recordLists recordLists
+	forgotten   map[int]*peer // those whose messages still wait
 }
 
 // Message has arrived before its receive. An RTS is no more than this.
@@ -100,7 +101,10 @@ func (s *matcher) sender(m *Message) *peer {
 	if p := s.engine.peers.Get(rank); p != nil {
 		return p
 	}
-	return s.engine.Failure(rank).peer
+	if f := s.engine.Failure(rank); f != nil && f.peer != nil {
+		return f.peer
+	}
+	return s.forgotten[rank]
 }
 
 func (s *matcher) arrivalOf(m *Message, from *peer) arrival {

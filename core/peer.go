@@ -56,7 +56,8 @@ func newPeer(e *Engine, rank int) (*peer, error) {
 		return nil, err
 	}
 	p := &peer{engine: e, rank: rank, wire: wire, nextSeq: proto.FirstSeq, expected: proto.FirstSeq}
-	p.credit, p.returnAbove = e.limits.credit, e.limits.returnAbove()
+	p.credit = p.share()
+	p.returnAbove = returnAbove(p.credit)
 	p.eagerUpTo = e.limits.eagerFor(wire, e.rndv.Thresholds(wire).EagerBelow)
 	e.peers.Set(rank, p)
 	return p, nil

@@ -37,7 +37,7 @@ func (e *Engine) Thresholds(rank int) (string, error) {
 	var table strings.Builder
 	w := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "short\teager\tget\ttcp\tquantum\tdepth\tcredit\tsinglecopy\n%d\t%d\t%s\t%s\t%d\t%d\t%d\t%s\n\n",
-		min(e.limits.short, p.wire.MaxShort()), p.eagerUpTo, bound(long.GetUpTo, "always"), bound(long.StreamFrom(), "never"), quantum, depth, e.limits.credit,
+		min(e.limits.short, p.wire.MaxShort()), p.eagerUpTo, bound(long.GetUpTo, "always"), bound(long.StreamFrom(), "never"), quantum, depth, p.share(),
 		bound(long.SingleCopyFrom, "never"))
 	fmt.Fprintln(w, "rail\tlink\tlatency\tMB/s\tframe\tused from\tin place from")
 	for _, l := range p.wire.Lanes() {

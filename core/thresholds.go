@@ -120,6 +120,7 @@ const (
 // limits are the thresholds of eager sends that are the same for every peer.
 type limits struct {
 	short         int
+	unexpected    int
 	credit        int // each peer's share
 	loan          int // what a busy one may get on top; zero in a small job
 	eagerOverride int
@@ -127,7 +128,7 @@ type limits struct {
 
 func newLimits(o Overrides, ranks int) limits {
 	unexpected := threshold.AtMost(o.Unexpected, defaultUnexpected)
-	l := limits{short: threshold.AtMost(o.Short, threshold.Never), credit: unexpected / ranks, eagerOverride: o.Eager}
+	l := limits{unexpected: unexpected, short: threshold.AtMost(o.Short, threshold.Never), credit: unexpected / ranks, eagerOverride: o.Eager}
 	if ranks > loanFraction {
 		l.loan = unexpected / loanFraction
 	}
@@ -135,7 +136,7 @@ func newLimits(o Overrides, ranks int) limits {
 }
 
 // returnAbove is the most credit that a rank keeps back from a peer with no loan.
-func (l *limits) returnAbove() int { return l.credit / 4 }
+func returnAbove(share int) int { return share / 4 }
 
 // eagerFor returns the longest eager message to a peer.
 func (l *limits) eagerFor(wire *transport.Peer, eagerBelow int) int {

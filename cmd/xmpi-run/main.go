@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/xmpi-go/xmpi/internal/cli/manual"
+	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/launch"
 )
 
@@ -32,6 +33,9 @@ func main() {
 func run(args []string) (status int, err error) {
 	if done, status, err := launch.RunRole(args); done || page.Answer(os.Stdout, args) {
 		return status, err
+	}
+	if len(args) == 1 && args[0] == agent.SpawnerRole {
+		return launch.RunForParent()
 	}
 	options, err := launch.Parse(args)
 	switch {

@@ -2,10 +2,9 @@ package launch
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 
 	"github.com/xmpi-go/xmpi/internal/host/daemon"
 )
@@ -23,7 +22,7 @@ func (j *job) handle(from *host, message any) {
 	case daemon.CleanedUp:
 		from.cleanedUp = true
 	case daemon.BarrierIn:
-		j.enterBarrier(from, m.Values)
+		j.worlds[m.World].enterBarrier(from, m.Values)
 	case daemon.Output:
 		j.output.write(m.Source, m.Data, func() {
 			if m.WantsAck {
@@ -31,7 +30,7 @@ func (j *job) handle(from *host, message any) {
 			}
 		})
 	case daemon.Recorded:
-		j.recorder.batches <- batch{m, from}
+		j.recorder.batches <- batch{m, from, j.nameOf(m.Source.Rank), j.ranks[m.Source.Rank].world.first, j.layout.hostOf}
 	case daemon.InputAck:
 		<-j.inputRoom
 	case daemon.Notice:
@@ -43,9 +42,10 @@ func (j *job) handle(from *host, message any) {
 		}
 	case daemon.Left:
 		j.ranks[m.Rank].left = true
-	case daemon.FinalizedQuery:
-		m.Ranks = slices.DeleteFunc(m.Ranks, func(rank int) bool { return !j.ranks[rank].left })
-		from.send(daemon.FinalizedReply(m))
+	case daemon.Question:
+		j.answer(from, m)
+	case daemon.Connected:
+		j.rankConnected(m.Rank)
 	case daemon.RankStats:
 		j.ranks[m.Rank].stats = &m.Stats
 	case daemon.QueryReply:
@@ -65,12 +65,17 @@ func (j *job) handle(from *host, message any) {
 	case daemon.HostsProbed:
 		j.hostsProbed(from, m)
 	case daemon.Killed:
-		j.notifyFailed(m.Rank)
+		if j.ranks[m.Rank].failure != "" { // else its world was abandoned
+			j.notifyFailed(m.Rank)
+		}
 	}
 }
 
 func (j *job) failureReported(from *host, m daemon.Failed) {
 	cause := fmt.Sprintf("%s %s", j.nameOf(m.Rank), m.Failure)
+	if j.failsSpawn(m.Rank, cause) {
+		return
+	}
 	if j.options.Notify != nil && m.Failure.AtStart && j.ranks[m.Rank].joined {
 		j.options.Notify(from.spec.Host, m.Failure.Reason, true)
 		cause = ""
@@ -94,18 +99,31 @@ func (j *job) notice(from *host, text string) {
 
 // hostConnected starts the ranks once every host has answered, so that a job runs whole or not at all.
 func (j *job) hostConnected(h *host) {
-	h.connected = true
-	j.connected++
-	if j.connected < len(j.hosts) || j.stopping {
+	if j.started && j.stopping {
+		h.hangUp()
 		return
 	}
+	h.connected = true
+	j.connected++
+	switch {
+	case j.started: // It is for a spawn.
+		h.send(h.spec)
+		for _, w := range j.worlds {
+			j.launch(w)
+		}
+		j.startHeartbeats()
+	case j.connected == len(j.hosts) && !j.stopping:
+		j.start()
+	}
+}
+
+func (j *job) start() {
 	j.started = true
 	for _, h := range j.hosts {
 		h.send(h.spec)
 	}
-	if j.firstHost(func(h *host) bool { return h.spec.Via != daemon.ViaPipe }) != nil {
-		j.checkHeartbeats()
-	}
+	j.launch(j.worlds[0])
+	j.startHeartbeats()
 	j.inputRoom = make(chan struct{}, daemon.InputWindow)
 	if j.options.Capture == nil {
 		go j.forwardInput(j.hostOf(0))
@@ -118,25 +136,12 @@ func (j *job) hostDisconnected(h *host, err error) {
 	case err == nil || h.lost:
 	case h.connected:
 		j.hostLost(h, err)
+	case j.started:
+		h.lost = true
+		j.abandonWorldsOn(h, fmt.Sprintf("cannot start on %s: %v", h.name, err))
 	default:
-		j.fail(StatusLauncher, fmt.Sprintf("cannot start on %s: %v", h.name, err))
-	}
-}
-
-func (j *job) enterBarrier(h *host, values map[string]string) {
-	h.inBarrier = true
-	maps.Copy(j.barrier, values)
-	j.releaseBarrier()
-}
-
-// releaseBarrier ends a PMI barrier once every rank that lives is in it.
-func (j *job) releaseBarrier() {
-	if j.firstHost(func(h *host) bool { return h.alive > 0 && !h.inBarrier }) != nil {
-		return
-	}
-	j.broadcast(daemon.NewBarrierOut(j.barrier))
-	j.barrier = map[string]string{}
-	for _, h := range j.hosts {
-		h.inBarrier = false
+		cause := fmt.Sprintf("cannot start on %s: %v", h.name, err)
+		j.worlds[0].answer(errors.New(cause))
+		j.fail(StatusLauncher, cause)
 	}
 }

@@ -42,8 +42,7 @@ type host struct {
 	// These belong to the job's loop.
 	connected, cleanedUp, gone bool
 	lost                       bool // for good, whatever it may yet say
-	inBarrier                  bool // its ranks are in the barrier
-	alive                      int  // its ranks that a barrier waits for
+	running                    int  // its ranks that have not exited
 	heard                      bool // in this heartbeat interval
 	silence                    time.Duration
 }
@@ -67,8 +66,8 @@ type (
 	disconnected struct{ err error }
 )
 
-func newHost(name string, ranks int) *host {
-	return &host{name: name, start: (*exec.Cmd).Start, alive: ranks, sendQueue: sendQueue{filled: make(chan struct{}, 1)}}
+func newHost(name string) *host {
+	return &host{name: name, start: (*exec.Cmd).Start, sendQueue: sendQueue{filled: make(chan struct{}, 1)}}
 }
 
 // runHere gives the reaper a process group of its own, to outlive a SIGKILL of the launcher's. A

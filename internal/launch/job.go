@@ -6,11 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"time"
 
 	"github.com/xmpi-go/xmpi/internal/host/agent"
+	"github.com/xmpi-go/xmpi/internal/host/names"
 	"github.com/xmpi-go/xmpi/internal/host/proc"
 	"github.com/xmpi-go/xmpi/internal/host/stall"
 	"github.com/xmpi-go/xmpi/internal/lab"
@@ -35,17 +37,21 @@ type job struct {
 	output  *output
 	hosts   []*host
 	ranks   []rank
+	worlds  []*world
+	id      uint64
+	names   names.Table
 
-	events chan event
-	timers chan func()
-	hangUp context.CancelFunc
+	events    chan event
+	timers    chan func()
+	hangUp    context.CancelFunc
+	startHost func(*host)
 
-	connected, gone, joined, exited int               // how many hosts or ranks have got that far
-	neverJoined                     int               // a rank that exited without Init, or -1
-	barrier                         map[string]string // the values brought to the PMI barrier under way
-	inputRoom                       chan struct{}
-	noticed                         map[string]bool
-	recorder                        recorder
+	connected, gone, exited int                // how many hosts or ranks have got that far
+	finalized               []agent.FailedRank // that the other worlds are yet to be told of
+	heartbeats              bool               // are being checked
+	inputRoom               chan struct{}
+	noticed                 map[string]bool
+	recorder                recorder
 	paths
 	recovery
 	shutdown
@@ -53,27 +59,24 @@ type job struct {
 
 // Run runs a job and returns its exit status. An error means that it never started.
 func Run(options *Options) (status int, err error) {
-	j := &job{options: options, events: make(chan event), timers: make(chan func()), neverJoined: -1, noticed: map[string]bool{}, barrier: map[string]string{}}
+	j := &job{options: options, events: make(chan event), timers: make(chan func()), id: rand.Uint64() | 1, noticed: map[string]bool{}}
 	j.layout, err = options.layout()
 	if err != nil {
 		return StatusUsage, err
 	}
 	if options.Link == agent.LinkSHM && len(j.layout.hosts) > 1 {
-		return StatusUsage, errors.New("--link shm needs all ranks on one host")
+		return StatusUsage, errOneHost
 	}
 	j.paths = paths{stall.NewDetector(options.PeerTimeout), map[hostPair]time.Time{}, make([]hostProbe, len(j.layout.hosts))}
-	j.ranks = make([]rank, len(j.layout.hostOf))
 	j.user, err = proc.Caller()
 	if err != nil {
 		return StatusLauncher, err
 	}
+	j.names.UID = os.Getuid()
+	if j.user != nil {
+		j.names.UID = j.user.UID
+	}
 	if err = j.checkFiles(); err != nil {
-		return StatusLauncher, err
-	}
-	if err = j.user.Do(j.openOutput); err != nil {
-		return StatusLauncher, err
-	}
-	if err = j.user.Do(j.openRecords); err != nil {
 		return StatusLauncher, err
 	}
 	if err = j.buildLab(); errors.Is(err, lab.ErrConfig) {
@@ -87,13 +90,26 @@ func Run(options *Options) (status int, err error) {
 	if err = j.planHosts(); err != nil {
 		return StatusLauncher, err
 	}
+	var parent string
+	if options.Spawn != nil {
+		parent = options.Spawn.Parent
+	}
+	if _, err = j.addWorld(options.Programs, parent); err != nil {
+		return StatusLauncher, err
+	}
+	if err = j.user.Do(j.openOutput); err != nil {
+		return StatusLauncher, err
+	}
+	if err = j.user.Do(j.openRecords); err != nil {
+		return StatusLauncher, err
+	}
 	return j.run(), nil
 }
 
 func (j *job) checkFiles() error {
 	files, purpose := filesPerHost*len(j.layout.hosts), fmt.Sprint(len(j.layout.hosts), " hosts")
 	if j.options.OutputDir != "" {
-		files, purpose = files+2*len(j.ranks), fmt.Sprint("--output-dir with ", len(j.ranks), " ranks")
+		files, purpose = files+2*len(j.layout.hostOf), fmt.Sprint("--output-dir with ", len(j.layout.hostOf), " ranks")
 	}
 	return proc.NeedFiles(files, purpose)
 }
@@ -114,10 +130,16 @@ func (j *job) run() int {
 	ctx, j.hangUp = context.WithCancel(context.Background())
 	defer j.hangUp()
 	startups := newStartups()
-	for _, h := range j.hosts {
+	j.startHost = func(h *host) {
 		var hostCtx context.Context
 		hostCtx, h.hangUp = context.WithCancel(ctx)
 		go h.run(hostCtx, startups, j.options.StartTimeout, j.events)
+	}
+	for _, h := range j.hosts {
+		j.startHost(h)
+	}
+	if j.options.Spawn != nil {
+		j.followParent()
 	}
 	if j.options.Timeout > 0 {
 		j.after(j.options.Timeout, j.timedOut)
@@ -177,7 +199,7 @@ func (j *job) after(wait time.Duration, f func()) {
 
 func (j *job) broadcast(command any) {
 	for _, h := range j.hosts {
-		if !h.lost {
+		if h.connected && !h.lost {
 			h.send(command)
 		}
 	}
@@ -185,7 +207,7 @@ func (j *job) broadcast(command any) {
 
 func (j *job) hostOf(rank int) *host { return j.hosts[j.layout.hostOf[rank]] }
 
-func (j *job) nameOf(rank int) string { return fmt.Sprintf("rank %d on %s", rank, j.hostOf(rank).name) }
+func (j *job) nameOf(rank int) string { return j.describeRank(rank) + " on " + j.hostOf(rank).name }
 
 func (j *job) firstHost(where func(*host) bool) *host {
 	if i := slices.IndexFunc(j.hosts, where); i >= 0 {

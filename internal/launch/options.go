@@ -57,7 +57,11 @@ type Options struct {
 	// Notify, if not nil, takes each host's notices in place of the user; and, as fatal, why its Init failed.
 	Notify func(host int, text string, fatal bool)
 
-	next Program // the one whose flags are being read
+	// Spawn, if not nil, is what a process without a launcher has asked for. It places the Programs.
+	Spawn *agent.SpawnRequest
+
+	parent *os.File // the socket to that process
+	next   Program  // the one whose flags are being read
 }
 
 // Program is one command of a job.
@@ -66,6 +70,9 @@ type Program struct {
 	Args  []string
 	Env   []string
 	Dir   string
+	// These are for a spawn, as in agent.Command.
+	Path        []string
+	DirOptional bool
 }
 
 // Defaults returns the options of an empty command line.

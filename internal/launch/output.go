@@ -14,6 +14,7 @@ import (
 type output struct {
 	command  string
 	sources  map[daemon.Source]*iomux.Source
+	standard map[int]*iomux.Writer // by descriptor
 	own      *iomux.Source
 	writers  []*iomux.Writer
 	files    []*os.File // of --output-dir
@@ -25,17 +26,13 @@ type output struct {
 func (j *job) openOutput() (err error) {
 	o := &output{command: j.options.Command, sources: map[daemon.Source]*iomux.Source{}, failures: make(chan error)}
 	j.output = o
-	open := func(file *os.File) *iomux.Writer {
-		o.writers = append(o.writers, iomux.New(file, func(err error) { o.failures <- err }))
-		return o.writers[len(o.writers)-1]
-	}
-	writers := map[int]*iomux.Writer{2: open(os.Stderr)}
+	writers := map[int]*iomux.Writer{2: o.open(os.Stderr)}
 	stdout := cmp.Or(j.options.Capture, os.Stdout)
 	writers[1] = writers[2]
 	if !sameFile(stdout, os.Stderr) {
-		writers[1] = open(stdout)
+		writers[1] = o.open(stdout)
 	}
-	o.own = writers[2].Source("")
+	o.standard, o.own = writers, writers[2].Source("")
 
 	dir := j.options.OutputDir
 	if dir != "" {
@@ -43,27 +40,38 @@ func (j *job) openOutput() (err error) {
 			return fmt.Errorf("--output-dir: %w", err)
 		}
 	}
-	for rank := range j.ranks {
+	if j.options.StatsJSON != "" {
+		o.stats, err = os.Create(j.options.StatsJSON)
+		if err != nil {
+			return fmt.Errorf("--stats-json: %w", err)
+		}
+	}
+	return j.openSources(j.worlds[0])
+}
+
+func (o *output) open(file *os.File) *iomux.Writer {
+	o.writers = append(o.writers, iomux.New(file, func(err error) { o.failures <- err }))
+	return o.writers[len(o.writers)-1]
+}
+
+// openSources gives the streams of a world's ranks their places.
+func (j *job) openSources(w *world) error {
+	o, dir := j.output, j.options.OutputDir
+	for rank := w.first; rank < w.first+w.size; rank++ {
 		tag := ""
 		if j.options.Tag && dir == "" { // a file has its rank in its name
 			tag = fmt.Sprintf("[%d] ", rank)
 		}
 		for fd, extension := range map[int]string{1: "out", 2: "err"} {
-			writer := writers[fd]
+			writer := o.standard[fd]
 			if dir != "" {
 				file, err := os.Create(filepath.Join(dir, fmt.Sprintf("rank%d.%s", rank, extension)))
 				if err != nil {
 					return fmt.Errorf("--output-dir: %w", err)
 				}
-				writer, o.files = open(file), append(o.files, file)
+				writer, o.files = o.open(file), append(o.files, file)
 			}
 			o.sources[daemon.Source{Rank: rank, FD: fd}] = writer.Source(tag)
-		}
-	}
-	if j.options.StatsJSON != "" {
-		o.stats, err = os.Create(j.options.StatsJSON)
-		if err != nil {
-			return fmt.Errorf("--stats-json: %w", err)
 		}
 	}
 	return nil

@@ -45,7 +45,7 @@ func (j *job) probedSince(host int, since time.Time) bool {
 	if !s.pending && s.asked.Before(since) {
 		s.asked, s.pending = time.Now(), true
 		var others []int
-		for number, h := range j.hosts {
+		for number, h := range j.hosts[:len(j.probes)] {
 			if number != host && !h.lost && !h.gone {
 				others = append(others, number)
 			}
@@ -89,6 +89,13 @@ func (j *job) excludeOneEnd(sender int, lane stall.Lane, cause string) {
 		return
 	}
 	a, b := j.layout.hostOf[sender], j.layout.hostOf[lane.Rank]
+	if max(a, b) >= len(j.probes) { // Only the first world's hosts can probe, so the host that came later goes.
+		if a > b {
+			loser = sender
+		}
+		j.rankFailed(loser, StatusLostHost, "was excluded: "+cause)
+		return
+	}
 	since := time.Now().Add(-min(lane.For, j.options.PeerTimeout.Limit()+probeMaxAge))
 	if ready := []bool{j.probedSince(a, since), j.probedSince(b, since)}; slices.Contains(ready, false) {
 		return

@@ -1,6 +1,8 @@
 package launch
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"net"
 	"net/netip"
@@ -11,10 +13,13 @@ import (
 	"github.com/xmpi-go/xmpi/internal/launch/hostfile"
 )
 
+var errOneHost = errors.New("--link shm needs all ranks on one host")
+
 // layout says where the ranks of a job run.
 type layout struct {
 	hosts  []hostfile.Host // those that have a rank
 	hostOf []int           // by rank
+	given  []hostfile.Host // all that the job may use unasked, with the slots of --ppn
 	// allocated holds the nodes of the Slurm allocation, if the job is in one.
 	allocated []hostfile.Host
 }
@@ -50,11 +55,20 @@ func (o *Options) layout() (l layout, err error) {
 	if err != nil {
 		return l, err
 	}
+	l.given = slices.Clone(l.hosts)
+	for i := range l.given {
+		l.given[i].Slots = cmp.Or(o.PerHost, l.given[i].Slots)
+	}
+	if o.Spawn != nil {
+		l.hosts = nil
+		err = l.placeSpawn(o, o.Spawn.Commands, nil, -1)
+		return l, err
+	}
 	l.hostOf, err = o.place(l.hosts)
 	if err != nil {
 		return l, err
 	}
-	l.hosts = l.hosts[:slices.Max(l.hostOf)+1]
+	l.hosts = slices.Clip(l.hosts[:slices.Max(l.hostOf)+1])
 	return l, nil
 }
 

@@ -1,42 +1,35 @@
 package launch
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/daemon"
+	"github.com/xmpi-go/xmpi/internal/host/proc"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 )
 
-// programs returns the job's programs as a host runs them, given the environment that it inherits.
-func (o *Options) programs(inherited []string) ([]daemon.Program, error) {
+// programs returns a world's programs as a host runs them, given the environment that it inherits.
+func (o *Options) programs(given []Program, inherited []string) ([]daemon.Program, error) {
 	var programs []daemon.Program
 	first := 0
-	for _, p := range o.Programs {
+	for _, p := range given {
 		env := slices.Concat(inherited, o.Env, p.Env)
 		dir, err := filepath.Abs(p.Dir)
 		if err != nil {
 			return nil, err
 		}
-		programs = append(programs, daemon.Program{First: first, Args: p.Args, Env: env, Dir: rpc.String(dir), DirOptional: p.Dir == ""})
+		programs = append(programs, daemon.Program{First: first, Args: p.Args, Env: env, Path: p.Path, Dir: rpc.String(dir), DirOptional: p.Dir == "" || p.DirOptional})
 		first += p.Ranks
 	}
 	return programs, nil
 }
 
-// planHosts decides how each host is reached, and what it is to do.
+// planHosts decides how each host that the layout has gained is reached.
 func (j *job) planHosts() error {
-	env := j.user.Environ()
-	local, err := j.options.programs(env)
-	if err != nil {
-		return err
-	}
-	remote, err := j.options.programs(portable(env))
-	if err != nil {
-		return err
-	}
 	here, err := os.Hostname()
 	if err != nil {
 		return err
@@ -45,36 +38,33 @@ func (j *job) planHosts() error {
 	if err != nil {
 		return err
 	}
-	counts := make([]int, len(j.layout.hosts))
-	for _, number := range j.layout.hostOf {
-		counts[number]++
+	if err := proc.NeedFiles(filesPerHost*(len(j.layout.hosts)-len(j.hosts)), fmt.Sprint(len(j.layout.hosts), " hosts")); err != nil {
+		return err
 	}
-
-	before := 0
-	for number, where := range j.layout.hosts {
-		h := newHost(where.Name, counts[number])
+	universe := j.layout.universe()
+	for _, where := range j.layout.hosts[len(j.hosts):] {
+		h := newHost(where.Name)
 		h.spec = daemon.JobSpec{
-			Name: where.Name, Host: number, Hosts: j.layout.hostOf, Programs: local,
-			Options: j.options.Options, User: j.user, Bind: j.options.Bind, Sharing: counts[number],
-			Recording: j.options.recording(),
+			Name: where.Name, Host: len(j.hosts), Job: j.id, Universe: universe,
+			Options: j.options.Options, User: j.user, Bind: j.options.Bind, Recording: j.options.recording(),
 		}
 		if j.options.KeepGoing {
 			h.spec.Probing = agent.ProbeByUDP
 		}
 		switch shell := j.remoteShell(where, here); {
 		case j.lab != nil:
-			h.runInLab(j.lab.Hosts[number])
-			h.spec.Before, h.spec.Sharing, h.spec.LabHosts = before, len(j.layout.hostOf), len(j.layout.hosts)
+			h.runInLab(j.lab.Hosts[j.layout.labIndex(where)])
+			h.spec.LabHosts = len(j.layout.hosts)
 		case shell == nil:
 			h.runHere()
 		default:
 			h.runThrough(shell, j.user, command)
-			h.spec.Programs, h.spec.User, h.spec.Via = remote, nil, daemon.ViaSSH
+			h.spec.User, h.spec.Via = nil, daemon.ViaSSH
 			if shell[0] == srun {
 				h.spec.Via = daemon.ViaSlurm
 			}
 		}
-		j.hosts, before = append(j.hosts, h), before+counts[number]
+		j.hosts = append(j.hosts, h)
 	}
 	return nil
 }

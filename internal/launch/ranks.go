@@ -20,7 +20,9 @@ const (
 
 // rank is what the launcher knows of one.
 type rank struct {
+	world                *world
 	joined, left, exited bool
+	connected            bool // to its parents
 	stats                *agent.Stats
 	answer               string // to the Query that --timeout sends
 	polling              bool   // a Poll is under way
@@ -37,16 +39,20 @@ func (j *job) rankJoined(number int) {
 		return
 	}
 	j.ranks[number].joined = true
-	j.joined++
-	if j.joined == 1 {
-		j.awaitInit(j.joined, 0)
+	w := j.ranks[number].world
+	w.joined++
+	if w.joined == 1 && w.parent == "" {
+		j.awaitInit(w, w.joined, 0)
 	}
-	j.checkInit()
+	j.checkInit(w)
 }
 
 // foreignLibrary is for a rank that has got past the preloaded library, or had none.
 func (j *job) foreignLibrary(on *host, number int) {
 	const cause = "runs on another MPI library: it is linked statically or loaded by an unknown name, or xmpi's C library is not installed"
+	if j.failsSpawn(number, j.nameOf(number)+" "+cause) {
+		return
+	}
 	if j.options.Encrypt {
 		j.fail(StatusLauncher, fmt.Sprintf("--encrypt cannot protect %s, which %s", j.nameOf(number), cause))
 	} else {
@@ -54,22 +60,23 @@ func (j *job) foreignLibrary(on *host, number int) {
 	}
 }
 
-func (j *job) checkInit() {
-	if j.joined > 0 && j.neverJoined >= 0 {
-		j.rankFailed(j.neverJoined, StatusEarlyExit, "exited without calling Init, for which other ranks wait")
+func (j *job) checkInit(w *world) {
+	if (w.joined > 0 || w.parent != "") && w.neverJoined >= 0 {
+		j.rankFailed(w.neverJoined, StatusEarlyExit, "exited without calling Init, for which other ranks wait")
 	}
 }
 
 // awaitInit watches for a rank that never comes. waited is the time since the last one did.
-func (j *job) awaitInit(joined int, waited time.Duration) {
-	late := slices.IndexFunc(j.ranks, func(r rank) bool { return !r.joined })
-	if late < 0 || j.stopping {
+func (j *job) awaitInit(w *world, joined int, waited time.Duration) {
+	late := slices.IndexFunc(j.ranksOf(w), func(r rank) bool { return !r.joined })
+	if late < 0 || j.stopping || w.abandoned {
 		return
 	}
-	if joined < j.joined {
-		joined, waited = j.joined, 0
+	late += w.first
+	if joined < w.joined {
+		joined, waited = w.joined, 0
 	}
-	message := fmt.Sprintf("has not called Init, in which %d of %d ranks have waited for %v", joined, len(j.ranks), waited)
+	message := fmt.Sprintf("has not called Init, in which %d of %d ranks have waited for %v", joined, w.size, waited)
 	if waited >= j.options.InitTimeout {
 		j.rankFailed(late, StatusLauncher, message+" (--init-timeout)")
 		return
@@ -77,13 +84,13 @@ func (j *job) awaitInit(joined int, waited time.Duration) {
 	if waited == slowInit {
 		j.output.say(j.nameOf(late) + " " + message)
 	}
-	j.after(initTick, func() { j.awaitInit(joined, waited+initTick) })
+	j.after(initTick, func() { j.awaitInit(w, joined, waited+initTick) })
 }
 
 func (j *job) rankExited(exit daemon.Exited) {
 	r := j.ranks[exit.Rank]
 	switch status, cause := describeExit(exit); {
-	case r.failure != "":
+	case r.failure != "" || r.world.abandoned:
 	case status != 0 && r.left:
 		// The others are past Finalize too and need nothing of it. They may be saving results.
 		j.recordFailure(status, j.nameOf(exit.Rank)+" "+cause)
@@ -95,9 +102,9 @@ func (j *job) rankExited(exit daemon.Exited) {
 		j.rankFailed(exit.Rank, status, cause)
 	case r.joined && !r.left:
 		j.rankFailed(exit.Rank, StatusEarlyExit, "exited without calling Finalize")
-	case !r.joined && j.neverJoined < 0:
-		j.neverJoined = exit.Rank
-		j.checkInit()
+	case !r.joined && r.world.neverJoined < 0:
+		r.world.neverJoined = exit.Rank
+		j.checkInit(r.world)
 	}
 	j.rankGone(exit.Rank)
 }
@@ -108,6 +115,10 @@ func (j *job) rankGone(number int) {
 	}
 	j.ranks[number].exited = true
 	j.exited++
+	j.hostOf(number).running--
+	if r := j.ranks[number]; r.failure == "" && (r.left || r.world.abandoned) {
+		j.notifyFinalized(number)
+	}
 	if j.exited == len(j.ranks) {
 		j.finish()
 	}

@@ -35,14 +35,18 @@ type recorder struct {
 	timeline *timeline.Writer // nil unless wanted, as is capture
 	capture  *pcapng.Writer
 	files    []*os.File
+	current  batch
 
-	batches chan batch // has room for one from each rank
+	batches chan batch // has room for one from each rank of the first world; more hold up the loop
 	done    chan error
 }
 
 type batch struct {
 	daemon.Recorded
-	from *host
+	from  *host
+	name  string // of the rank
+	first int    // the first job rank of its world
+	hosts []int  // of all job ranks so far
 }
 
 // openRecords creates the files before the job starts, so that no run is lost to a bad path.
@@ -53,7 +57,7 @@ func (j *job) openRecords() error {
 		if err != nil {
 			return fmt.Errorf("--trace: %w", err)
 		}
-		r.timeline = timeline.New(file, time.Now(), len(j.ranks), j.nameOf)
+		r.timeline = timeline.New(file, time.Now(), len(j.ranks), func(int) string { return r.current.name })
 	}
 	if path := j.options.Pcap; path != "" {
 		file, err := r.create(path, 0o600) // Frames hold the job's key and the application's data.
@@ -85,6 +89,10 @@ func (r *recorder) create(path string, mode os.FileMode) (*os.File, error) {
 func (r *recorder) run() {
 	var err error
 	for b := range r.batches {
+		r.current = b
+		if err == nil && r.capture != nil {
+			err = r.capture.Grow(b.hosts)
+		}
 		if err == nil {
 			err = cmp.Or(journal.Visit(b.Data, rankRecorder{r, b.Source.Rank}), r.flush())
 		}
@@ -138,5 +146,5 @@ func (r rankRecorder) Frame(at time.Time, lane proto.Lane, sent bool, frame []by
 	if r.capture == nil {
 		return journal.ErrCorrupt
 	}
-	return r.capture.Add(r.rank, at, lane, sent, frame)
+	return r.capture.AddOfWorld(r.current.first, r.rank, at, lane, sent, frame)
 }

@@ -23,7 +23,7 @@ func (j *job) keepsGoing() bool { return j.options.KeepGoing && j.ready && !j.st
 
 // rankFailed is where a rank that others depend on is found dead, or cut off.
 func (j *job) rankFailed(number, status int, cause string) {
-	if j.ranks[number].failure != "" {
+	if j.ranks[number].failure != "" || j.failsSpawn(number, j.nameOf(number)+" "+cause) {
 		return
 	}
 	if j.handleFailure(status, j.nameOf(number)+" "+cause) {
@@ -46,13 +46,19 @@ func (j *job) handleFailure(status int, cause string) bool {
 
 func (j *job) exclude(number int, cause string) {
 	h := j.hostOf(number)
-	j.ranks[number].failure = fmt.Sprintf("on %s, it %s", h.name, cause)
+	r := &j.ranks[number]
+	r.failure = fmt.Sprintf("on %s, it %s", h.name, cause)
+	if w := r.world; w.number > 0 {
+		r.failure = fmt.Sprintf("as rank %d of spawn %d %s", number-w.first, w.number, r.failure)
+	}
 	h.send(daemon.Kill{Rank: number})
 }
 
 func (j *job) hostLost(h *host, err error) {
 	h.lost = true
-	goesOn := j.handleFailure(StatusLostHost, fmt.Sprintf("lost host %s: %v", h.name, err))
+	cause := fmt.Sprintf("lost host %s: %v", h.name, err)
+	j.abandonWorldsOn(h, cause)
+	goesOn := j.handleFailure(StatusLostHost, cause)
 	var dead []int
 	for number := range j.ranks {
 		if r := &j.ranks[number]; j.hostOf(number) == h {
@@ -65,21 +71,31 @@ func (j *job) hostLost(h *host, err error) {
 			j.rankGone(number)
 		}
 	}
-	h.alive = len(dead) // Those that had exited are in no barrier either.
 	j.notifyFailed(dead...)
+	for _, w := range j.worlds {
+		if p := w.byHost[h]; p != nil && p.alive > 0 { // Those that had exited are in no barrier either.
+			p.alive = 0
+			w.releaseBarrier()
+		}
+	}
 }
 
 // notifyFailed tells the other ranks of failed ones, and stops waiting for those.
 func (j *job) notifyFailed(dead ...int) {
 	var notification daemon.NotifyFailed
+	worlds := map[*world]bool{}
 	for _, number := range dead {
 		j.ranks[number].notified = true
-		j.hostOf(number).alive--
+		w := j.ranks[number].world
+		w.byHost[j.hostOf(number)].alive--
+		worlds[w] = true
 		notification.Ranks = append(notification.Ranks, agent.FailedRank{Rank: number, Reason: j.ranks[number].failure})
 	}
 	if len(dead) > 0 {
 		j.broadcast(notification)
-		j.releaseBarrier()
+	}
+	for w := range worlds {
+		w.releaseBarrier()
 	}
 }
 

@@ -68,6 +68,11 @@ func (j *job) finish() {
 	}
 	j.stopping, j.finishing = true, true
 	j.broadcast(daemon.CleanUp{})
+	for _, h := range j.hosts {
+		if !h.connected { // It was for a spawn.
+			h.hangUp()
+		}
+	}
 	j.after(cleanUpTimeout, func() {
 		if silent := j.firstHost(func(h *host) bool { return !h.cleanedUp && !h.gone }); silent != nil {
 			j.recordFailure(StatusLostHost, fmt.Sprintf("lost host %s: no answer in %v", silent.name, cleanUpTimeout))

@@ -67,6 +67,14 @@ func (j *job) pathFailed(sender int, lane stall.Lane) {
 	}
 }
 
+// startHeartbeats does so once the job has a remote host.
+func (j *job) startHeartbeats() {
+	if !j.heartbeats && j.firstHost(func(h *host) bool { return h.connected && h.spec.Via != daemon.ViaPipe }) != nil {
+		j.heartbeats = true
+		j.checkHeartbeats()
+	}
+}
+
 // checkHeartbeats runs once an interval, and declares a remote host lost if its heartbeats have stopped.
 func (j *job) checkHeartbeats() {
 	timeout := j.options.PeerTimeout
@@ -78,7 +86,7 @@ func (j *job) checkHeartbeats() {
 		if heard {
 			h.silence = 0
 		}
-		if heard || h.gone || h.lost || h.spec.Via == daemon.ViaPipe || h.spec.Via == daemon.ViaSlurm && !awake {
+		if heard || !h.connected || h.gone || h.lost || h.spec.Via == daemon.ViaPipe || h.spec.Via == daemon.ViaSlurm && !awake {
 			continue
 		}
 		switch timeout.Extend(&h.silence) {

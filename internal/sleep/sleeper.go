@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -18,9 +19,9 @@ var origin = time.Now()
 // Sleeper blocks one goroutine on a set of descriptors. It calls ppoll itself: Go's own poller
 // would stay registered on them, and make every sender pay for a wake-up.
 type Sleeper struct {
-	descriptors []unix.PollFd  // the first is the eventfd behind Wake
-	own         [2]unix.PollFd // that eventfd, and the timer
-	busyAt      proto.Time     // when a sleep last ended for a reason
+	descriptors atomic.Pointer[[]unix.PollFd] // the first is the eventfd behind Wake
+	own         [2]unix.PollFd                // that eventfd, and the timer
+	busyAt      proto.Time                    // when a sleep last ended for a reason
 
 	closing sync.RWMutex // keeps a late Wake off a descriptor number that has been reused
 	wakeFD  int
@@ -38,10 +39,22 @@ func New(descriptors []int) (*Sleeper, error) {
 	}
 	addProcs(1)
 	s := &Sleeper{wakeFD: wakeFD, own: [2]unix.PollFd{{Fd: int32(wakeFD), Events: unix.POLLIN}, {Fd: int32(timer), Events: unix.POLLIN}}}
-	for _, fd := range append([]int{wakeFD}, descriptors...) {
-		s.descriptors = append(s.descriptors, unix.PollFd{Fd: int32(fd), Events: unix.POLLIN})
-	}
+	s.setDescriptors(descriptors)
 	return s, nil
+}
+
+func (s *Sleeper) setDescriptors(descriptors []int) {
+	var all []unix.PollFd
+	for _, fd := range append([]int{s.wakeFD}, descriptors...) {
+		all = append(all, unix.PollFd{Fd: int32(fd), Events: unix.POLLIN})
+	}
+	s.descriptors.Store(&all)
+}
+
+// Watch replaces the descriptors, and ends a sleep on the old ones. Any goroutine may call it until Close.
+func (s *Sleeper) Watch(descriptors []int) {
+	s.setDescriptors(descriptors)
+	s.Wake()
 }
 
 // Now reads the monotonic clock.
@@ -49,7 +62,7 @@ func (*Sleeper) Now() proto.Time { return proto.Time(time.Since(origin)) }
 
 // Sleep returns when a descriptor is readable, when Wake is called, or at the deadline; a signal
 // may end it early.
-func (s *Sleeper) Sleep(deadline proto.Time) { s.block(s.descriptors, deadline) }
+func (s *Sleeper) Sleep(deadline proto.Time) { s.block(*s.descriptors.Load(), deadline) }
 
 // SleepUntilTimer returns when Wake is called or the timer expires; a signal may end it early.
 func (s *Sleeper) SleepUntilTimer() { s.block(s.own[:], proto.Never) }

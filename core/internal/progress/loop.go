@@ -97,6 +97,21 @@ func (l *Loop) Init(driver Driver, config Config) error {
 	return nil
 }
 
+// Watch replaces the descriptors of the Config. Whoever sleeps on the old ones wakes.
+func (l *Loop) Watch(descriptors []int) {
+	if !l.simulated {
+		l.thread.forWaiters.Watch(descriptors)
+		l.thread.own.Watch(descriptors)
+	}
+}
+
+// SetOversubscribed replaces that of the Config.
+func (l *Loop) SetOversubscribed(oversubscribed bool) {
+	if !l.simulated {
+		l.waiters.init(oversubscribed, l.waiters.onThreads)
+	}
+}
+
 // Start starts the progress thread, once the driver is ready for it.
 func (l *Loop) Start() {
 	if !l.simulated {

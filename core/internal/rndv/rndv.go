@@ -77,6 +77,15 @@ func (r *Rendezvous) Retune(o Config) {
 	r.singleCopy.always = c.Oversubscribed || c.SingleCopy > 0
 }
 
+// Extend replaces those parts of the Config for the peers that come later.
+func (r *Rendezvous) Extend(dialer link.Dialer, memory link.Memory, rails, capacity int) {
+	r.config.Dialer, r.config.Memory, r.streams.dialer, r.singleCopy.memory = dialer, memory, dialer, memory
+	if r.config.Capacity == 0 { // it had no network to size its reads by
+		r.config.Rails, r.config.Capacity = rails, capacity
+		r.scheduler.init(r.loop, r.config)
+	}
+}
+
 // Peer is the operations under way with one rank.
 type Peer struct {
 	rndv *Rendezvous

@@ -20,8 +20,11 @@ type detour struct {
 	triedAt proto.Time
 }
 
-// requestLane returns the lane on which the peer's host may answer, or nil.
+// requestLane returns the lane on which the peer's host may answer, or nil. Its programs know one world's key.
 func (p *Peer) requestLane() *lane {
+	if p.rank >= p.transport.id.Size {
+		return nil
+	}
 	if i := slices.IndexFunc(p.lanes, func(l *lane) bool { return l.port.Answers }); i >= 0 {
 		return p.lanes[i]
 	}

@@ -37,8 +37,9 @@ func newLane(p *Peer, port *port, route link.Route) *lane {
 func (l *lane) rail() int { return l.port.Lane.Rail() }
 
 func (l *lane) header(kind proto.FrameKind, seq proto.Seq) proto.Header {
-	id := &l.peer.transport.id
-	return proto.Header{Kind: kind, Lane: l.port.Lane, Key: id.Key, Source: uint32(id.Rank), Destination: uint32(l.peer.rank), Seq: seq}
+	h := l.peer.transport.id.HeaderTo(l.peer.rank)
+	h.Kind, h.Lane, h.Seq = kind, l.port.Lane, seq
+	return h
 }
 
 // openFlow returns the flow of a lane on an unreliable link.

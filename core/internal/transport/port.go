@@ -79,14 +79,21 @@ func (port *port) admit(h *proto.Header, frame []byte) bool {
 	switch {
 	case !h.Parse(frame):
 		port.report.Malformed++
-	case h.Key != id.Key || h.Destination != uint32(id.Rank) || len(dropped) > 0 && dropped[int(h.Source)]:
+	case h.Key != id.Key && !renumber(id, h) || h.Destination != uint32(id.Rank) || len(dropped) > 0 && dropped[int(h.Source)]:
 		port.report.Foreign++
-	case h.Source >= uint32(id.Size), h.Kind == proto.FrameData && !proto.Intact(frame[proto.HeaderSize:]):
+	case h.Source >= uint32(id.Size) && h.Key == id.Key, h.Kind == proto.FrameData && !proto.Intact(frame[proto.HeaderSize:]):
 		port.report.Malformed++
 	default:
 		return true
 	}
 	return false
+}
+
+// renumber gives a frame from another world its sender's number here, and reports false if there is none.
+func renumber(id *link.Identity, h *proto.Header) bool {
+	rank, known := id.Sender(h)
+	h.Source = uint32(rank)
+	return known
 }
 
 // laneOf returns the lane that a frame belongs to, or nil if it names none.

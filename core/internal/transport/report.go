@@ -11,14 +11,18 @@ import (
 func (t *Transport) Reports() []link.Report {
 	var reports []link.Report
 	for _, p := range t.ports[:len(t.ports)-1] { // all but the link to self
-		report := p.report
-		report.Name, report.Mode, report.Rail, report.Stats = p.Name, p.Mode, p.Lane.Rail(), p.link.Stats()
-		if p.plainLanes > 0 {
-			report.Mode += fmt.Sprintf(", offload lost to %d", p.plainLanes)
-		}
-		reports = append(reports, report)
+		reports = append(reports, p.fullReport())
 	}
-	return reports
+	return append(reports, t.removed...)
+}
+
+func (port *port) fullReport() link.Report {
+	report := port.report
+	report.Name, report.Mode, report.Rail, report.Stats = port.Name, port.Mode, port.Lane.Rail(), port.link.Stats()
+	if port.plainLanes > 0 {
+		report.Mode += fmt.Sprintf(", offload lost to %d", port.plainLanes)
+	}
+	return report
 }
 
 // Backlog returns the bytes that are queued for all peers, and have yet to leave.

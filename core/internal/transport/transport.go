@@ -58,11 +58,13 @@ type Transport struct {
 	receiver Receiver
 	id       link.Identity
 	bulk     int
+	inPlace  int
 	delays   proto.Delays
 
 	ports      []*port // the last is the link to self
 	polled     []*port // all but that, until the rank sends to itself
 	nextPolled int
+	removed    []link.Report     // the sums of those that are gone, by name
 	peers      pool.Sparse[Peer] // nil until first used
 	self       *Peer
 	dropped    map[int]bool
@@ -88,7 +90,7 @@ type Transport struct {
 // Init prepares a transport.
 func (t *Transport) Init(l *progress.Loop, receiver Receiver, config Config) {
 	*t = Transport{
-		loop: l, receiver: receiver, id: config.Identity, bulk: config.Bulk, delays: proto.Delays{LossyAck: ackDelay},
+		loop: l, receiver: receiver, id: config.Identity, bulk: config.Bulk, inPlace: config.InPlace, delays: proto.Delays{LossyAck: ackDelay},
 		generation: 1,
 	}
 	if config.Oversubscribed {

@@ -5,11 +5,10 @@ package agent
 
 import (
 	"crypto/rand"
-	"fmt"
 	"net"
 	"sync"
 
-	"github.com/xmpi-go/xmpi/internal/host/ports"
+	"github.com/xmpi-go/xmpi/internal/host/names"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 	"github.com/xmpi-go/xmpi/internal/host/stall"
 )
@@ -21,9 +20,11 @@ type Setup struct {
 	Self string
 }
 
-// Config describes one host's part of a job.
+// Config describes one host's part of a world.
 type Config struct {
 	Setup
+	// Host stays the caller's. If it is nil, the agent has one of its own.
+	Host  *Host
 	Name  string // of the host
 	Ranks []int  // on this host, ascending
 	UID   int    // of the ranks
@@ -37,6 +38,10 @@ type Config struct {
 	Observer Observer
 	// Finalized answers a rank's call of that name. It is nil where there is no xmpi-run to ask.
 	Finalized func(caller int, ranks []int) []int
+	// Launcher is nil likewise.
+	Launcher Launcher
+	// Spawned says that the Host outlives the world.
+	Spawned bool
 }
 
 // Observer learns what the user should know. Each call returns before the rank is answered.
@@ -53,7 +58,7 @@ type Observer interface {
 // Agent is safe for concurrent use.
 type Agent struct {
 	config    Config
-	ports     ports.Range
+	host      *Host
 	listener  *net.UnixListener
 	secret    string
 	recipient recipient
@@ -66,19 +71,23 @@ type Agent struct {
 	noticed     sync.Map // the texts that noticeOnce has passed on
 	network     network
 	addresses   *addressExchange
-	segments    segments
+	names       names.Table // without a Launcher
 	failedRanks failedRanks
+	rings       rings
 }
 
 // Start returns an agent that waits for its ranks. It touches no interface until they ask.
-func Start(config Config) (*Agent, error) {
+func Start(config Config) (_ *Agent, err error) {
 	a := &Agent{config: config, secret: rand.Text(), clients: map[int]*client{}, complete: make(chan struct{})}
 	a.network.configured, a.turns = make(chan struct{}), make(chan struct{}, maxHandingOut)
 	a.addresses = newAddressExchange(len(config.Ranks))
 	a.failedRanks.grown.L = &a.failedRanks.mu
-	err := a.ports.UnmarshalText([]byte(config.Ports))
-	if err != nil {
-		return nil, fmt.Errorf("--ports: %w", err)
+	a.host, a.names.UID = config.Host, config.UID
+	if a.host == nil {
+		a.host, err = NewHost(config.Setup)
+		if err != nil {
+			return nil, err
+		}
 	}
 	// An abstract name leaves no file behind, and survives wrappers that close descriptors.
 	a.listener, err = net.ListenUnix("unix", &net.UnixAddr{Name: "@xmpi-" + rand.Text()})
@@ -113,11 +122,17 @@ func (a *Agent) noticeOnce(text string) {
 	}
 }
 
-// Close detaches the BPF programs and releases what the agent holds.
+// Close releases what the agent holds.
 func (a *Agent) Close() {
 	if a.listener.Close() == nil { // the first time
 		a.addresses.close()
-		a.segments.close()
+		a.releaseRings()
 		a.network.close()
+		if a.config.Host == nil {
+			a.host.Close()
+		} else {
+			a.releaseSegments()
+			a.failedRanks.end()
+		}
 	}
 }

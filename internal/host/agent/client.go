@@ -108,7 +108,11 @@ func (a *Agent) authenticate(c *client, hello HelloRequest) (HelloReply, error) 
 		close(a.complete)
 	}
 	a.serveRank(c.conn, rank)
-	return HelloReply{Encrypt: a.config.Encrypt}, nil
+	reply := HelloReply{Encrypt: a.config.Encrypt}
+	if a.config.Launcher != nil {
+		reply.Place = a.config.Launcher.Place(rank)
+	}
+	return reply, nil
 }
 
 // serveRank opens the rest of the protocol to a rank.
@@ -126,7 +130,7 @@ func (a *Agent) serveRank(conn *rpc.Conn, rank int) {
 	var opened atomic.Bool
 	OpenLinks.HandleFiles(conn, func(d Device) (Links, []*os.File, error) {
 		<-a.network.configured
-		return a.open(rank, !opened.Swap(true), d)
+		return a.keepRings(a.open(rank, !opened.Swap(true), d))
 	})
 	Notify.Handle(conn, func(lines []string) (rpc.None, error) {
 		for _, line := range lines {
@@ -137,6 +141,7 @@ func (a *Agent) serveRank(conn *rpc.Conn, rank int) {
 	a.addresses.serve(conn, rank)
 	a.serveSegments(conn)
 	a.serveFailures(conn, rank)
+	a.serveWorlds(conn, rank)
 	a.config.Journals.serve(conn, rank)
 	Leave.Handle(conn, func(stats Stats) (rpc.None, error) {
 		a.config.Observer.Reported(rank, stats)

@@ -26,10 +26,12 @@ const (
 // maxFailuresPerReply keeps an answer to AwaitFailures well within the size of a message.
 const maxFailuresPerReply = 256
 
-// FailedRank is a rank that a job under --keep-going has lost.
+// FailedRank is a job rank that has gone: one that a job under --keep-going has lost, or one of another world that
+// has Finalized.
 type FailedRank struct {
-	Rank   int
-	Reason string
+	Rank      int
+	Reason    string `json:",omitempty"`
+	Finalized bool   `json:",omitempty"`
 }
 
 // failedRanks only grow, by at most one for each rank of the job.
@@ -37,6 +39,7 @@ type failedRanks struct {
 	mu    sync.Mutex
 	grown sync.Cond
 	list  []FailedRank
+	ended bool // nobody is left to tell
 }
 
 // NotifyFailed tells every rank of this host, now or whenever it next listens.
@@ -52,9 +55,19 @@ func (f *failedRanks) await(known int) ([]FailedRank, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for known = max(known, 0); len(f.list) <= known; {
+		if f.ended {
+			return nil, rpc.ErrClosed
+		}
 		f.grown.Wait()
 	}
 	return f.list[known:min(len(f.list), known+maxFailuresPerReply)], nil
+}
+
+func (f *failedRanks) end() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.ended = true
+	f.grown.Broadcast()
 }
 
 // PID returns the process that said Hello as a rank.

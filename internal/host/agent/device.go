@@ -23,7 +23,7 @@ func (a *Agent) openDevice(device Device) (Links, []*os.File, error) {
 	sets := make([]linkSet, 1)
 	shared, err := n.shareDevice(device)
 	if err == nil && n.ready != nil {
-		sets, err = a.openSockets(1)
+		sets, err = a.host.openSockets(n.paths, a.wantsXDP(), 1)
 	}
 	if err != nil {
 		rpc.CloseAll(shared)

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/xmpi-go/xmpi/internal/host/cpu"
+	"github.com/xmpi-go/xmpi/internal/host/netprobe"
 	"github.com/xmpi-go/xmpi/internal/host/privsep"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 )
@@ -23,15 +24,12 @@ func (a *Agent) prepare() error {
 	if n.memoryErr != nil {
 		return n.memoryErr
 	}
-	n.broker = privsep.Local()
-	if a.wantsXDP() {
-		n.broker = privsep.Privileged(a.config.Self)
-	}
+	n.broker = a.host.broker(a.wantsXDP())
 	if n.prober == nil && a.config.Link != LinkUDP {
 		return nil
 	}
 
-	sets, err := a.openSockets(len(a.config.Ranks))
+	sets, err := a.host.openSockets(n.paths, a.wantsXDP(), len(a.config.Ranks))
 	if err != nil {
 		return err
 	}
@@ -57,20 +55,20 @@ func (a *Agent) prepare() error {
 func (a *Agent) wantsXDP() bool { return a.network.prober != nil && a.config.Link != LinkUDP }
 
 // openSockets returns a set for each of so many ranks.
-func (a *Agent) openSockets(ranks int) ([]linkSet, error) {
+func (h *Host) openSockets(paths []netprobe.Path, xdp bool, ranks int) ([]linkSet, error) {
 	sets := make([]linkSet, ranks)
-	for number, path := range a.network.paths {
+	for number, path := range paths {
 		if path.Err != nil {
 			continue
 		}
 		request := privsep.Request{
-			Interface: path.Interface, Address: path.Address.Addr(), Ports: a.ports, Ranks: ranks,
-			XDP: a.wantsXDP(), Required: a.config.Link == LinkXDP, Mode: a.config.XDPMode,
+			Interface: path.Interface, Address: path.Address.Addr(), Ports: h.ports, Ranks: ranks,
+			XDP: xdp, Required: h.setup.Link == LinkXDP, Mode: h.setup.XDPMode,
 		}
-		if path.Echo != nil && !a.config.Encrypt { // The programs answer nothing of an encrypted job's.
+		if path.Echo != nil && !h.setup.Encrypt { // The programs answer nothing of an encrypted job's.
 			request.TestKey = path.Echo.Key
 		}
-		all, files, err := a.network.broker.OpenSockets(request)
+		all, files, err := h.broker(xdp).OpenSockets(request)
 		if err != nil {
 			for _, set := range sets {
 				rpc.CloseAll(set.files)

@@ -39,9 +39,9 @@ type network struct {
 	prober         *netprobe.Prober // nil in a job on one host
 	infos          []netprobe.HostInfo
 	paths          []netprobe.Path // by rail
-	broker         privsep.Broker
-	memory         *sharedMemory // of the main links, if they have any
-	memoryErr      error         // why not; it matters only to a program that calls Init
+	broker         privsep.Broker  // the Host's
+	memory         *sharedMemory   // of the main links, if they have any
+	memoryErr      error           // why not; it matters only to a program that calls Init
 	devices        map[uint64]*sharedMemory
 	ready          map[int]linkSet // the main links of each rank that has not fetched them
 	oversubscribed bool
@@ -62,9 +62,9 @@ func (a *Agent) listenForProbes(rpc.None) (info netprobe.HostInfo, err error) {
 	case n.prober != nil:
 		return info, errOutOfOrder
 	case a.config.Link == LinkSHM:
-		return info, errors.New("--link shm needs all ranks on one host")
+		return info, errOneHost
 	}
-	n.prober, err = netprobe.Listen(a.config.Name, a.config.Interfaces, a.ports)
+	n.prober, err = netprobe.Listen(a.config.Name, a.config.Interfaces, a.host.ports)
 	if err != nil {
 		return info, err
 	}
@@ -160,9 +160,6 @@ func (n *network) close() {
 	}
 	if n.prober != nil {
 		n.prober.Close()
-	}
-	if n.broker != nil {
-		n.broker.Close()
 	}
 	if n.memory != nil {
 		n.memory.close()

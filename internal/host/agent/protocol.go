@@ -11,7 +11,7 @@ import (
 
 // ProtocolVersion changes whenever ranks and agents of different builds could misunderstand each
 // other, here or through PMI.
-const ProtocolVersion = 5
+const ProtocolVersion = 6
 
 // The variables by which a rank finds its agent.
 const (
@@ -65,6 +65,7 @@ type HelloReply struct {
 	Child bool
 	// Encrypt is the agent's Options.Encrypt.
 	Encrypt bool
+	Place
 }
 
 // ProbeRequest is what one host needs to know of the others.

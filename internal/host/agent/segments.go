@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"sync"
 
@@ -26,18 +27,19 @@ type segments struct {
 
 type heldSegment struct {
 	segment.Info
-	file *os.File
+	file    *os.File
+	creator *Agent
 }
 
 func (a *Agent) serveSegments(conn *rpc.Conn) {
 	CreateSegment.HandleFiles(conn, a.createSegment)
-	OpenSegment.HandleFiles(conn, a.segments.open)
+	OpenSegment.HandleFiles(conn, a.host.segments.open)
 	ReleaseSegment.Handle(conn, a.releaseSegment)
 }
 
 func (a *Agent) createSegment(request segment.Request) (_ segment.Info, _ []*os.File, err error) {
 	<-a.network.configured
-	held := heldSegment{Info: segment.Info{Size: request.Size, Slot: segment.Unserved}}
+	held := heldSegment{Info: segment.Info{Size: request.Size, Slot: segment.Unserved}, creator: a}
 	if request.Served {
 		// If the kernel has no such memory, the ranks' engines serve the window.
 		if served, files, err := a.network.broker.AddSegment(a.served(held.Info)); err == nil {
@@ -50,11 +52,11 @@ func (a *Agent) createSegment(request segment.Request) (_ segment.Info, _ []*os.
 			return segment.Info{}, nil, err
 		}
 	}
-	return a.segments.open(a.segments.add(held))
+	return a.host.segments.open(a.host.segments.add(held))
 }
 
 func (a *Agent) releaseSegment(id segment.ID) (rpc.None, error) {
-	s := &a.segments
+	s := &a.host.segments
 	s.mu.Lock()
 	held, ok := s.held[id]
 	delete(s.held, id)
@@ -67,6 +69,19 @@ func (a *Agent) releaseSegment(id segment.ID) (rpc.None, error) {
 		go a.network.broker.RemoveSegment(a.served(held.Info)) //nolint:errcheck // It fails only once the program is gone.
 	}
 	return rpc.None{}, held.file.Close()
+}
+
+// releaseSegments releases those that the agent's ranks have left behind.
+func (a *Agent) releaseSegments() {
+	s := &a.host.segments
+	s.mu.Lock()
+	held := maps.Clone(s.held)
+	s.mu.Unlock()
+	for id, h := range held {
+		if h.creator == a {
+			_, _ = a.releaseSegment(id) // Nobody is left to hear of an error.
+		}
+	}
 }
 
 // served describes a segment to the broker. Requests take the first rail.

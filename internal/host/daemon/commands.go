@@ -6,12 +6,15 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/xmpi-go/xmpi/internal/host/agent"
+	"github.com/xmpi-go/xmpi/internal/host/netprobe"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 )
 
 // execute carries out a command from the launcher.
 func (d *daemon) execute(command any) {
 	switch command := command.(type) {
+	case World:
+		d.start(command)
 	case BarrierOut:
 		d.endBarrier(command)
 	case Input:
@@ -21,21 +24,25 @@ func (d *daemon) execute(command any) {
 	case Signal:
 		d.signal(command.Signal)
 	case CleanUp:
-		d.endJournals()
+		for _, w := range d.worlds {
+			w.endJournals()
+		}
 	case Query:
 		for _, rank := range d.running {
-			go d.query(rank)
+			go d.query(rank, d.connTo(rank))
 		}
 	case Poll:
-		go d.poll(command.Rank)
+		go d.poll(command.Rank, d.connTo(command.Rank))
 	case ProbeHosts:
-		go d.probeHosts(command.Hosts)
+		go d.probeHosts(d.worlds[0].agent.Prober(), command.Hosts)
 	case Kill:
 		d.kill(command.Rank)
 	case NotifyFailed:
-		d.agent.NotifyFailed(command.Ranks)
-	case FinalizedReply:
-		d.finalized[command.Caller] <- command.Ranks
+		for _, w := range d.worlds {
+			w.notify(command.Ranks)
+		}
+	case Answer:
+		d.questions.answer(command)
 	}
 }
 
@@ -57,34 +64,30 @@ func (d *daemon) kill(rank int) {
 			signalGroup(pid, syscall.SIGKILL)
 		}
 	}
-	d.agent.Kill(rank)
-	d.pmi.Remove(rank)
+	if w := d.worldOf(rank); w != nil {
+		w.agent.Kill(rank - w.First)
+		w.pmi.Remove(rank - w.First)
+	}
 	d.launcher.Send(Killed{rank})
 }
 
-func (d *daemon) poll(rank int) {
+func (d *daemon) poll(rank int, conn *rpc.Conn) {
 	answered := false
-	if conn := d.agent.Conn(rank); conn != nil {
+	if conn != nil {
 		_, err := agent.Poll.Call(conn, rpc.None{})
 		answered = err == nil
 	}
 	d.launcher.Send(Polled{rank, answered})
 }
 
-func (d *daemon) probeHosts(hosts []int) {
-	prober := d.agent.Prober()
+func (d *daemon) probeHosts(prober *netprobe.Prober, hosts []int) {
 	d.launcher.Send(HostsProbed{prober.Reachable(hosts), prober.LinkState()})
 }
 
-func (d *daemon) query(rank int) {
-	if conn := d.agent.Conn(rank); conn != nil {
+func (d *daemon) query(rank int, conn *rpc.Conn) {
+	if conn != nil {
 		if text, err := agent.Query.Call(conn, rpc.None{}); err == nil {
 			d.launcher.Send(QueryReply{rank, text})
 		}
 	}
-}
-
-func (d *daemon) queryFinalized(caller int, ranks []int) []int {
-	d.launcher.Send(FinalizedQuery{caller, ranks})
-	return <-d.finalized[caller]
 }

@@ -14,7 +14,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/xmpi-go/xmpi/internal/bootstrap/pmi"
 	"github.com/xmpi-go/xmpi/internal/cli/version"
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/proc"
@@ -28,27 +27,24 @@ const (
 	filterGrace = 250 * time.Millisecond
 )
 
-// daemon belongs to the goroutine that runs its loop, but for launcher, watchdog, pmi, pmiSockets,
-// agent and finalized.
+// daemon belongs to the goroutine that runs its loop, but for launcher, watchdog and questions.
 type daemon struct {
-	launcher *rpc.Stream
-	spec     JobSpec
-	watchdog watchdog
-	pmi      *pmi.Server
-	// pmiSockets holds this end of each rank's, until it is taken over.
-	pmiSockets sync.Map
-	agent      *agent.Agent
-	// finalized carries each local rank's FinalizedReply to its caller.
-	finalized map[int]chan []int
+	launcher  *rpc.Stream
+	spec      JobSpec
+	watchdog  watchdog
+	questions questions
 
-	running      map[int]int // the rank of each process that has not been reaped
+	setup  agent.Setup
+	host   *agent.Host
+	cores  []int
+	worlds map[int]*world // by number
+
+	running      map[int]int // the job rank of each process that has not been reaped
 	disconnected chan int
 	input        chan []byte
 	acked        map[Source]chan struct{}
 	forwarders   sync.WaitGroup
 	oom          oomWatch
-
-	endJournals func()
 }
 
 // Run serves one job.
@@ -61,7 +57,7 @@ func Run() error {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	fmt.Printf("\n%s%s\n", Banner, version.String())
 
-	d := &daemon{launcher: NewStream(os.Stdin, os.Stdout), running: map[int]int{}, disconnected: make(chan int), acked: map[Source]chan struct{}{}}
+	d := &daemon{launcher: NewStream(os.Stdin, os.Stdout), worlds: map[int]*world{}, running: map[int]int{}, disconnected: make(chan int), acked: map[Source]chan struct{}{}}
 	first, err := d.launcher.Receive()
 	for first == (Heartbeat{}) { // Other hosts have yet to answer.
 		first, err = d.launcher.Receive()
@@ -81,7 +77,7 @@ func Run() error {
 	}
 	children := make(chan os.Signal, 1)
 	signal.Notify(children, syscall.SIGCHLD)
-	if err := d.start(); err != nil {
+	if err := d.prepare(); err != nil {
 		return err
 	}
 	d.loop(children)
@@ -100,10 +96,6 @@ func (d *daemon) loop(children <-chan os.Signal) {
 		}
 	}()
 	drained := make(chan struct{})
-	go func() {
-		d.forwarders.Wait()
-		close(drained)
-	}()
 
 	var quiet, done <-chan struct{}
 	var graceOver <-chan time.Time
@@ -113,9 +105,7 @@ func (d *daemon) loop(children <-chan os.Signal) {
 			proc.Reap(d.reaped)
 			continue
 		case rank := <-d.disconnected:
-			if _, unwrapped := d.running[d.agent.PID(rank)]; !unwrapped { // else its exit will say more
-				d.launcher.Send(Disconnected{rank})
-			}
+			d.rankDisconnected(rank)
 			continue
 		case <-sample:
 			d.oom.sample()
@@ -127,6 +117,10 @@ func (d *daemon) loop(children <-chan os.Signal) {
 			if command == (CleanUp{}) {
 				d.signal(syscall.SIGKILL)
 				quiet, graceOver = drained, time.After(filterGrace)
+				go func() {
+					d.forwarders.Wait()
+					close(drained)
+				}()
 			}
 			d.execute(command)
 			continue
@@ -142,17 +136,30 @@ func (d *daemon) loop(children <-chan os.Signal) {
 	}
 }
 
+func (d *daemon) rankDisconnected(rank int) {
+	w := d.worldOf(rank)
+	if w == nil {
+		return
+	}
+	if _, unwrapped := d.running[w.agent.PID(rank-w.First)]; !unwrapped { // else its exit will say more
+		d.launcher.Send(Disconnected{rank})
+	}
+}
+
 func (d *daemon) sendHeartbeats() {
 	for range time.Tick(d.spec.Options.PeerTimeout.Interval()) {
 		d.launcher.Send(Heartbeat{})
 	}
 }
 
-// cleanUp closes the agent first, because only that ends a helper which runs as root.
+// cleanUp closes the host first, because only that ends a helper which runs as root.
 func (d *daemon) cleanUp() {
 	d.signal(syscall.SIGKILL)
-	if d.agent != nil {
-		d.agent.Close()
+	if d.host != nil {
+		d.host.Close()
+	}
+	for _, w := range d.worlds {
+		w.agent.Close()
 	}
 	proc.Sweep(d.reaped)
 }
@@ -163,5 +170,8 @@ func (d *daemon) reaped(pid int, status unix.WaitStatus) {
 		// A shell reports its child's death by a signal as 128 plus the signal.
 		killed := status.Signal() == unix.SIGKILL || status.ExitStatus() == 128+int(unix.SIGKILL)
 		d.launcher.Send(Exited{rank, syscall.WaitStatus(status), killed && d.oom.killedRecently()})
+		w := d.worldOf(rank)
+		w.running--
+		d.retire(w)
 	}
 }

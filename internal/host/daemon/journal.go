@@ -18,9 +18,9 @@ const (
 )
 
 // openJournals gives each rank a journal under --trace or --pcap.
-func (d *daemon) openJournals(config *agent.Config) error {
+func (d *daemon) openJournals(w *world, config *agent.Config) error {
 	var running context.Context
-	running, d.endJournals = context.WithCancel(context.Background())
+	running, w.endJournals = context.WithCancel(context.Background())
 	if d.spec.Recording == (agent.Recording{}) {
 		return nil
 	}
@@ -30,7 +30,7 @@ func (d *daemon) openJournals(config *agent.Config) error {
 		if err != nil {
 			return err
 		}
-		source, acked := Source{rank, journalFD}, make(chan struct{}, 1)
+		source, acked := Source{w.First + rank, journalFD}, make(chan struct{}, 1)
 		config.Journals.Files[rank], d.acked[source] = file, acked
 		d.forwarders.Go(func() { d.forwardJournal(running, reader, source, acked) })
 	}

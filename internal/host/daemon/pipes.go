@@ -16,7 +16,7 @@ const (
 	leastCharge = 1 << 10
 )
 
-// connect gives a rank its standard streams, and returns the ends to close once it has started.
+// connect gives a job rank its standard streams, and returns the ends to close once it has started.
 func (d *daemon) connect(cmd *exec.Cmd, rank int) (theirs []*os.File, err error) {
 	if rank == 0 {
 		r, w, err := d.pipe()

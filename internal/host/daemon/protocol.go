@@ -5,6 +5,7 @@ import (
 	"syscall"
 
 	"github.com/xmpi-go/xmpi/internal/host/agent"
+	"github.com/xmpi-go/xmpi/internal/host/names"
 	"github.com/xmpi-go/xmpi/internal/host/netprobe"
 	"github.com/xmpi-go/xmpi/internal/host/proc"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
@@ -17,25 +18,38 @@ const Banner = DaemonName + " "
 
 // What the launcher sends. To add a message, declare it here and list it in messages.
 type (
-	// JobSpec comes first, and starts the ranks.
+	// JobSpec comes first.
 	JobSpec struct {
 		Name     string // of this host, as the user wrote it
 		Host     int
-		Hosts    []int // of every rank
-		Programs []Program
+		Job      uint64 // tells launchers apart
+		Universe int
 		Options  agent.Options
 		User     *proc.User // to run the ranks as
 		Bind     string
 		Via      Via
 		Probing  agent.Probing
 		agent.Recording
-		// Before and Sharing count the ranks on this machine: those of earlier hosts, and all.
-		Before, Sharing int
 		// LabHosts counts the job's hosts if they are all on this machine, and is otherwise zero.
 		LabHosts int
 	}
-	// BarrierOut ends a PMI barrier. NewBarrierOut makes it.
-	BarrierOut struct{ rpc.Payload }
+	// World starts ranks: first those of the command line, and then those of each spawn. Every other message has
+	// job ranks, which count those of all worlds in a row.
+	World struct {
+		Number   int
+		First    int   // the job rank of its rank 0
+		Hosts    []int // of each of its ranks
+		Programs []Program
+		Parent   string // the port of the ranks that spawned it
+		Local    bool   // the job has one host
+		// Before and Sharing count the ranks on this machine: those of earlier hosts, and all.
+		Before, Sharing int
+	}
+	// BarrierOut ends a world's PMI barrier. NewBarrierOut makes it.
+	BarrierOut struct {
+		World int
+		rpc.Payload
+	}
 	// Input is for rank 0. No data means the end.
 	Input struct{ rpc.Payload }
 	// OutputAck allows the next Output of a source.
@@ -52,8 +66,13 @@ type (
 	Kill struct{ Rank int }
 	// NotifyFailed tells the other ranks of those that have failed.
 	NotifyFailed struct{ Ranks []agent.FailedRank }
-	// FinalizedReply answers a FinalizedQuery with those of its ranks that have Left.
-	FinalizedReply FinalizedQuery
+	// Answer follows the Question with the same ID.
+	Answer struct {
+		ID        uint64
+		Finalized []int  `json:",omitempty"` // those that have Left
+		Error     string `json:",omitempty"` // of a spawn
+		Name      names.Reply
+	}
 	// CleanUp kills what is left of the job. CleanedUp follows, and then the rest of the output.
 	CleanUp struct{}
 )
@@ -67,8 +86,13 @@ type (
 	}
 	// Left follows Joined.
 	Left struct{ Rank int }
-	// BarrierIn says that all ranks of the host are in a PMI barrier.
-	BarrierIn struct{ Values map[string]string }
+	// Connected says that a spawned rank has met its parents.
+	Connected struct{ Rank int }
+	// BarrierIn says that all of a world's ranks on the host are in a PMI barrier.
+	BarrierIn struct {
+		World  int
+		Values map[string]string
+	}
 	// Output that WantsAck is followed by no more from its source until OutputAck. No data means the end.
 	Output struct {
 		Source   Source
@@ -114,10 +138,13 @@ type (
 		Rank  int
 		Lanes []stall.Lane
 	}
-	// FinalizedQuery asks, for a rank that waits in Finalize, whether some others are through it.
-	FinalizedQuery struct {
-		Caller int
-		Ranks  []int
+	// Question is a rank's, and has one of its last three fields.
+	Question struct {
+		ID        uint64
+		Caller    int
+		Finalized []int               `json:",omitempty"` // whether these are through Finalize
+		Spawn     *agent.SpawnRequest `json:",omitempty"`
+		Name      *names.Request      `json:",omitempty"`
 	}
 	// Polled follows Poll.
 	Polled struct {
@@ -140,11 +167,11 @@ type (
 )
 
 var messages = []any{
-	JobSpec{}, BarrierOut{}, Input{}, OutputAck{}, Signal{}, Query{}, Poll{}, ProbeHosts{}, Kill{}, NotifyFailed{},
-	FinalizedReply{}, CleanUp{},
+	JobSpec{}, World{}, BarrierOut{}, Input{}, OutputAck{}, Signal{}, Query{}, Poll{}, ProbeHosts{}, Kill{}, NotifyFailed{},
+	Answer{}, CleanUp{},
 
 	Joined{}, Left{}, BarrierIn{}, Output{}, Recorded{}, InputAck{}, Notice{}, RankStats{}, Failed{}, Exited{}, Disconnected{},
-	QueryReply{}, Ready{}, Stalled{}, FinalizedQuery{}, Polled{}, HostsProbed{}, Killed{}, Heartbeat{}, CleanedUp{}, Done{},
+	QueryReply{}, Ready{}, Stalled{}, Question{}, Connected{}, Polled{}, HostsProbed{}, Killed{}, Heartbeat{}, CleanedUp{}, Done{},
 }
 
 // InputWindow is how many Inputs may await their InputAck. With OutputAck, it means that neither end
@@ -167,11 +194,12 @@ const (
 	ViaSlurm
 )
 
-// Program is one command of a job, run by the ranks from First until the next program's.
+// Program is one command of a world, run by the ranks from First until the next program's.
 type Program struct {
 	First int
 	Args  rpc.Strings
 	Env   rpc.Strings // laid over the daemon's own
+	Path  rpc.Strings // directories to search before PATH
 	Dir   rpc.String
 	// DirOptional lets a host that lacks Dir use its login directory.
 	DirOptional bool

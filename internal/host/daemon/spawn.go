@@ -18,14 +18,14 @@ import (
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 )
 
-// spawn starts the local-th of this host's ranks.
-func (d *daemon) spawn(rank, local, locals int) error {
-	pmiSocket, err := d.servePMI(rank)
+// spawn starts the local-th of a world's ranks on this host.
+func (d *daemon) spawn(w *world, rank, local, locals int) error {
+	pmiSocket, err := w.servePMI(rank)
 	if err != nil {
 		return err
 	}
 	defer pmiSocket.Close()
-	program := d.spec.Programs[d.programOf(rank)]
+	program := w.Programs[w.programOf(rank)]
 	cmd := &exec.Cmd{
 		Args: program.Args, Dir: string(program.Dir), ExtraFiles: []*os.File{pmiSocket},
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, Credential: d.spec.User.Credential()},
@@ -41,14 +41,14 @@ func (d *daemon) spawn(rank, local, locals int) error {
 	}
 	cmd.Env = slices.Concat(os.Environ(), []string(program.Env), []string{
 		"PWD=" + cmd.Dir,
-		agent.EnvTicket + "=" + d.agent.Ticket(),
+		agent.EnvTicket + "=" + w.agent.Ticket(),
 		pmi.EnvFD + "=3",
 		pmi.EnvRank + "=" + strconv.Itoa(rank),
-		pmi.EnvSize + "=" + strconv.Itoa(len(d.spec.Hosts)),
+		pmi.EnvSize + "=" + strconv.Itoa(len(w.Hosts)),
 		"MPI_LOCALRANKID=" + strconv.Itoa(local),
 		"MPI_LOCALNRANKS=" + strconv.Itoa(locals),
 	})
-	cmd.Path, err = find(cmd)
+	cmd.Path, err = find(cmd, program.Path)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (d *daemon) spawn(rank, local, locals int) error {
 		return err
 	}
 
-	theirs, err := d.connect(cmd, rank)
+	theirs, err := d.connect(cmd, w.First+rank)
 	defer rpc.CloseAll(theirs)
 	if err != nil {
 		return err
@@ -69,13 +69,13 @@ func (d *daemon) spawn(rank, local, locals int) error {
 	if err := cmd.Start(); err != nil {
 		return &exec.Error{Name: cmd.Path, Err: cmp.Or(errors.Unwrap(err), err)}
 	}
-	d.running[cmd.Process.Pid] = rank
+	d.running[cmd.Process.Pid] = w.First + rank
 	return cmd.Process.Release() // The loop reaps it.
 }
 
-// find looks for the program on the rank's own PATH and then, as mpirun does, in its directory.
+// find looks for the program in some directories, on the rank's own PATH and then, as mpirun does, in its directory.
 // exec.LookPath would use this process's.
-func find(cmd *exec.Cmd) (string, error) {
+func find(cmd *exec.Cmd, first []string) (string, error) {
 	name := cmd.Args[0]
 	if strings.Contains(name, "/") {
 		return name, nil
@@ -86,7 +86,7 @@ func find(cmd *exec.Cmd) (string, error) {
 			path = value
 		}
 	}
-	for _, dir := range append(filepath.SplitList(cmp.Or(path, "/usr/bin:/bin")), ".") {
+	for _, dir := range slices.Concat(first, filepath.SplitList(cmp.Or(path, "/usr/bin:/bin")), []string{"."}) {
 		if !filepath.IsAbs(dir) {
 			dir = filepath.Join(cmd.Dir, dir)
 		}

@@ -1,10 +1,8 @@
 package daemon
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 
@@ -12,58 +10,88 @@ import (
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/cpu"
 	"github.com/xmpi-go/xmpi/internal/host/proc"
-	"github.com/xmpi-go/xmpi/internal/host/rpc"
 )
 
 // filesPerRank are its two pipes and a socket: first that of PMI, and from Hello on the agent's in its place.
 const filesPerRank = 3
 
-// start runs the agent and the ranks. A rank that cannot start is the launcher's to report.
-func (d *daemon) start() error {
-	cores, err := cpu.Allowed(0)
+// prepare makes what all worlds share.
+func (d *daemon) prepare() (err error) {
+	d.cores, err = cpu.Allowed(0)
 	if err != nil {
 		return err
 	}
-	config := agent.Config{
-		Setup: agent.Setup{Options: d.spec.Options, Self: fmt.Sprintf("/proc/%d/exe", os.Getpid())},
-		Name:  d.spec.Name, UID: os.Getuid(), Oversubscribed: d.spec.Sharing > cpu.Usable(len(cores)),
-		PMI: d.takeOverPMI, Probing: d.spec.Probing, Observer: relay{d.launcher, d.disconnected},
-		Finalized: d.queryFinalized,
-	}
-	d.finalized = map[int]chan []int{}
-	if d.spec.User != nil {
-		config.UID = d.spec.User.UID
-	}
-	d.pmi = pmi.NewServer(d.spec.Hosts, d.spec.Host, pmiRelay{relay{d.launcher, d.disconnected}, d})
-	for rank, host := range d.spec.Hosts {
-		if host == d.spec.Host {
-			d.finalized[rank], config.Ranks = make(chan []int, 1), append(config.Ranks, rank)
-		}
-	}
-	refusal := d.checkFiles(len(config.Ranks))
-	if refusal != nil {
-		d.spec.Recording = agent.Recording{} // nothing will be, and the journals may not fit
-	}
-	if err := d.openJournals(&config); err != nil {
-		return err
-	}
-	d.agent, err = agent.Start(config)
-	if err != nil {
-		return err
-	}
+	d.setup = agent.Setup{Options: d.spec.Options, Self: fmt.Sprintf("/proc/%d/exe", os.Getpid())}
+	d.host, err = agent.NewHost(d.setup)
 	d.oom.sample()
 	d.oom.sample() // it compares with the one before last
 	d.input = make(chan []byte, InputWindow)
+	return err
+}
 
+// start runs a world's agent and ranks. A rank that cannot start is the launcher's to report.
+func (d *daemon) start(spec World) {
+	w := &world{World: spec, spec: &d.spec, launcher: d.launcher, questions: &d.questions}
+	var ranks []int
+	for rank, host := range w.Hosts {
+		if host == d.spec.Host {
+			ranks = append(ranks, rank)
+		}
+	}
+	err := d.startAgent(w, ranks)
+	if err == nil {
+		d.worlds[w.Number] = w
+		defer d.retire(w)
+		err = d.startRanks(w, ranks)
+	}
+	if unstarted := ranks[w.running:]; len(unstarted) > 0 {
+		d.launcher.Send(Failed{w.First + unstarted[0], agent.Failure{Status: statusOf(err), Reason: err.Error(), AtStart: true}})
+		for _, rank := range unstarted {
+			d.launcher.Send(Exited{Rank: w.First + rank})
+		}
+	}
+}
+
+func (d *daemon) oversubscribed(w *world) bool { return w.Sharing > cpu.Usable(len(d.cores)) }
+
+func (d *daemon) startAgent(w *world, ranks []int) (err error) {
+	observer := relay{w, d.disconnected}
+	config := agent.Config{
+		Setup: d.setup, Host: d.host, Name: d.spec.Name, Ranks: ranks, UID: os.Getuid(), Oversubscribed: d.oversubscribed(w),
+		PMI: w.takeOverPMI, Observer: observer, Finalized: w.finalized, Launcher: w, Spawned: w.Number > 0,
+	}
+	if w.Number == 0 {
+		config.Probing = d.spec.Probing
+	}
+	if d.spec.User != nil {
+		config.UID = d.spec.User.UID
+	}
+	w.pmi = pmi.NewServer(w.Hosts, d.spec.Host, observer)
+	if err := d.checkFiles(len(ranks)); err != nil {
+		return err
+	}
+	if err = d.openJournals(w, &config); err == nil {
+		w.agent, err = agent.Start(config)
+	}
+	if err != nil {
+		w.endJournals()
+	}
+	return err
+}
+
+// startRanks stops at the first that fails. Spawned ranks are bound to no core: the first world has shared them out.
+func (d *daemon) startRanks(w *world, ranks []int) error {
+	cores := d.cores
 	var shares [][]int
 	switch {
 	case d.spec.Bind == BindNone:
-	case !config.Oversubscribed:
-		shares = cpu.Shares(cores, d.spec.Sharing)[d.spec.Before:]
-	case 1 < d.spec.LabHosts && d.spec.LabHosts <= len(cores): // like real hosts, they do not run on each other's
-		cores = cpu.Shares(cores, d.spec.LabHosts)[d.spec.Host]
+	case !d.oversubscribed(w) && w.Parent == "":
+		shares = cpu.Shares(cores, w.Sharing)[w.Before:]
+	case d.oversubscribed(w) && 1 < d.spec.LabHosts && d.spec.LabHosts <= len(cores) && d.spec.Host < d.spec.LabHosts:
+		cores = cpu.Shares(cores, d.spec.LabHosts)[d.spec.Host] // like real hosts, they do not run on each other's
 	}
-	for i, rank := range config.Ranks {
+	defer cpu.Bind(cores) //nolint:errcheck // The daemon runs as well where its last rank does.
+	for i, rank := range ranks {
 		share := cores
 		if shares != nil {
 			share = shares[i]
@@ -71,18 +99,15 @@ func (d *daemon) start() error {
 				share = share[:1]
 			}
 		}
-		if err = cmp.Or(refusal, cpu.Bind(share)); err == nil {
-			err = d.spawn(rank, i, len(config.Ranks))
+		if err := cpu.Bind(share); err != nil {
+			return err
 		}
-		if err != nil {
-			d.launcher.Send(Failed{rank, agent.Failure{Status: statusOf(err), Reason: err.Error(), AtStart: true}})
-			for _, unstarted := range config.Ranks[i:] {
-				d.launcher.Send(Exited{Rank: unstarted})
-			}
-			break
+		if err := d.spawn(w, rank, i, len(ranks)); err != nil {
+			return err
 		}
+		w.running++
 	}
-	return cpu.Bind(cores)
+	return nil
 }
 
 func (d *daemon) checkFiles(ranks int) error {
@@ -98,40 +123,4 @@ func statusOf(err error) int {
 		return proc.StatusOfExec(err)
 	}
 	return agent.StatusStart
-}
-
-// servePMI returns the rank's end of its PMI socket.
-func (d *daemon) servePMI(rank int) (*os.File, error) {
-	ours, theirs, err := rpc.Pair()
-	if err != nil {
-		return nil, err
-	}
-	socket, err := rpc.Socket(ours)
-	if err != nil {
-		return nil, errors.Join(err, theirs.Close())
-	}
-	d.pmiSockets.Store(rank, socket)
-	go func() {
-		defer socket.Close()
-		if err := d.pmi.Serve(socket, rank, d.programOf(rank)); err != nil {
-			d.launcher.Send(Failed{rank, agent.Failure{Status: agent.StatusStart, Reason: err.Error(), AtStart: true}})
-		}
-	}()
-	return theirs, nil
-}
-
-// takeOverPMI is for a rank that has xmpi's library, which speaks PMI through the agent.
-func (d *daemon) takeOverPMI(rank int) func(string) (string, error) {
-	if socket, ok := d.pmiSockets.LoadAndDelete(rank); ok {
-		socket.(io.Closer).Close()
-	}
-	return func(request string) (string, error) { return d.pmi.Call(request, rank, d.programOf(rank)) }
-}
-
-func (d *daemon) programOf(rank int) int {
-	program := len(d.spec.Programs) - 1
-	for d.spec.Programs[program].First > rank {
-		program--
-	}
-	return program
 }

@@ -32,7 +32,7 @@ func (p *Prober) ProbeAll() []Result {
 	for step := 1; step < len(p.infos); step++ { // Each starts elsewhere, to spread the load.
 		host := (p.host + step) % len(p.infos)
 		for _, theirs := range p.infos[host].Endpoints {
-			if mine, ok := p.routeTo(theirs.Address.Addr()); ok {
+			if mine, ok := routeTo(p.Info.Endpoints, theirs.Address.Addr()); ok {
 				s := p.newMTUSearch(mine, host, theirs)
 				searches, results = append(searches, s), append(results, Result{Host: host, From: p.Info.Endpoints[mine], To: theirs.Address, Full: s[0].size})
 			}

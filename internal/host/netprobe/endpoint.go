@@ -118,3 +118,28 @@ func Namespace() (string, error) {
 	namespace, err := os.Readlink("/proc/thread-self/ns/net")
 	return fmt.Sprintf("%.36s %s", boot, namespace), errors.Join(bootErr, err)
 }
+
+// Addresses returns those of this host that others might reach, the most promising first.
+func Addresses(selector Selector) (addresses []netip.Addr, err error) {
+	found, err := endpoints(selector)
+	for _, endpoint := range found {
+		addresses = append(addresses, endpoint.Address.Addr())
+	}
+	return addresses, err
+}
+
+// Toward returns the endpoint from which the kernel would send to an address, which may be this host's own. It
+// sends nothing.
+func Toward(selector Selector, to netip.Addr) (Endpoint, error) {
+	found, err := endpoints(selector)
+	if err != nil {
+		return Endpoint{}, err
+	}
+	if own := slices.IndexFunc(found, func(e Endpoint) bool { return e.Address.Addr() == to }); own >= 0 {
+		return found[own], nil
+	}
+	if i, ok := routeTo(found, to); ok {
+		return found[i], nil
+	}
+	return Endpoint{}, fmt.Errorf("%w: none has a route to %s; --iface chooses among them", ErrNoInterface, to)
+}

@@ -30,7 +30,7 @@ func (p *Prober) ProbeFirstHost(key proto.JobKey, host int, infos []HostInfo) (R
 			if mine := slices.IndexFunc(p.Info.Endpoints, func(e Endpoint) bool { return e.Address.Addr() == theirs.Address.Addr() }); mine >= 0 {
 				routes[i] = mine
 			}
-		} else if mine, ok := p.routeTo(theirs.Address.Addr()); ok {
+		} else if mine, ok := routeTo(p.Info.Endpoints, theirs.Address.Addr()); ok {
 			probes[i] = p.newProbe(mine, 0, theirs.Address, 0)
 		}
 	}
@@ -61,8 +61,8 @@ func (p *Prober) ProbeFirstHost(key proto.JobKey, host int, infos []HostInfo) (R
 
 // routeTo returns the endpoint on the interface by which the kernel would reach an address. An
 // address that this host has too, like docker0's, has none.
-func (p *Prober) routeTo(to netip.Addr) (endpoint int, ok bool) {
-	for i, mine := range p.Info.Endpoints {
+func routeTo(endpoints []Endpoint, to netip.Addr) (endpoint int, ok bool) {
+	for i, mine := range endpoints {
 		from := mine.Address.Addr()
 		if from.Is4() != to.Is4() {
 			continue

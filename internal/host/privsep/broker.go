@@ -62,8 +62,9 @@ type localBroker struct {
 }
 
 type attachment struct {
-	host *xdp.Host
-	err  error
+	host    *xdp.Host
+	err     error
+	testKey proto.JobKey // of the world that came first; the programs answer no other's self-test
 }
 
 // Local returns a Broker that works within this process.
@@ -94,6 +95,9 @@ func (l *localBroker) OpenSockets(request Request) (all []Sockets, files []*os.F
 		host.Grant(slices.DeleteFunc(slices.Clone(shares), func(s *xdp.Share) bool { return s.Err != nil })...)
 	}
 	for _, s := range shares {
+		if s.Grant != nil && l.attached[request.Interface].testKey != request.TestKey {
+			s.Grant.TestWindow = nil
+		}
 		sockets, own := Sockets{XDP: s.Grant}, []*os.File{s.Bulk}
 		if errors.Is(s.Err, xdp.ErrNoQueue) {
 			s.Err = fmt.Errorf("ranks beyond the %d queues of %s get none; ethtool -L adds queues", host.Queues(), request.Interface)
@@ -168,6 +172,7 @@ func (l *localBroker) attach(request Request) (*xdp.Host, error) {
 			l.attached = map[string]attachment{}
 		}
 		a.host, a.err = xdp.Attach(request.Interface, xdp.Options{Mode: bpf.Mode(request.Mode), Required: request.Required, TestKey: request.TestKey})
+		a.testKey = request.TestKey
 		l.attached[request.Interface] = a
 	}
 	return a.host, a.err

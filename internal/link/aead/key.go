@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 
+	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -34,8 +35,13 @@ func (k *key) covers(counter uint64) bool { return k.AEAD != nil && k.epoch == c
 // derive is the only step that allocates.
 func (k *keyring) derive(from, to int, counter uint64) key {
 	epoch := counter / FramesPerKey
-	material := k.secret.Derive(fmt.Sprintf("frames: version %d, device %d, lane %d, from %d, to %d, epoch %d",
-		proto.Version, k.id.Key, k.lane, from, to, epoch))
+	secret, sender := &k.secret, link.Name{World: k.id.Key, Rank: from}
+	receiver := to
+	if other := max(from, to); k.shared != nil && other >= k.id.Size {
+		secret, sender, receiver = k.shared(other), k.id.Name(from), k.id.Name(to).Rank
+	}
+	material := secret.Derive(fmt.Sprintf("frames: version %d, device %d, lane %d, from %d, to %d, epoch %d",
+		proto.Version, sender.World, k.lane, sender.Rank, receiver, epoch))
 	return key{must(cipher.NewGCM(must(aes.NewCipher(material)))), epoch}
 }
 

@@ -25,7 +25,8 @@ type keyring struct {
 	id     link.Identity
 	lane   proto.Lane // of the link; a frame of a rail that has failed names another
 	secret Secret
-	peers  pool.Sparse[peer] // nil until a frame is sealed for it, or one of its frames opens
+	shared func(peer int) *Secret // nil unless the link reaches other worlds
+	peers  pool.Sparse[peer]      // nil until a frame is sealed for it, or one of its frames opens
 
 	nonce            [nonceSize]byte // a local one would escape to the heap
 	forged, replayed uint64
@@ -67,12 +68,13 @@ func (k *keyring) seal(out []byte, to int, head, body []byte) []byte {
 // open appends the frame that was sealed, or counts a refusal and appends nothing.
 func (k *keyring) open(out, sealed []byte) []byte {
 	var h proto.Header
-	if len(sealed) < textAt+tagSize || !h.Parse(sealed) ||
-		h.Key != k.id.Key || h.Destination != uint32(k.id.Rank) || h.Source >= uint32(k.id.Size) {
+	parsed := len(sealed) >= textAt+tagSize && h.Parse(sealed)
+	from, known := k.id.Sender(&h)
+	if !parsed || !known || from >= k.id.Size && (k.shared == nil || k.shared(from) == nil) {
 		k.forged++
 		return out
 	}
-	p := k.peers.Get(int(h.Source))
+	p := k.peers.Get(from)
 	if p == nil {
 		p = new(peer)
 	}
@@ -80,7 +82,7 @@ func (k *keyring) open(out, sealed []byte) []byte {
 	key := &p.opening
 	if !key.covers(counter) {
 		if key = &p.spare; !key.covers(counter) {
-			*key = k.derive(int(h.Source), k.id.Rank, counter)
+			*key = k.derive(from, k.id.Rank, counter)
 		}
 	}
 	opened, err := key.Open(append(out, header...), k.nonceOf(counter), sealed[textAt:], header)
@@ -93,7 +95,7 @@ func (k *keyring) open(out, sealed []byte) []byte {
 		return out
 	case key == &p.spare:
 		p.opening, p.spare = p.spare, p.opening
-		k.peers.Set(int(h.Source), p)
+		k.peers.Set(from, p)
 	}
 	return opened
 }

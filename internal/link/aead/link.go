@@ -37,6 +37,10 @@ func Wrap(inner link.Link, id link.Identity, secret Secret) *Link {
 	return l
 }
 
+// ReachOthers gives the secret that this rank shares with each rank of another world, or nil. The inner link must
+// reach none for which it is nil.
+func (l *Link) ReachOthers(shared func(peer int) *Secret) { l.keys.shared = shared }
+
 // Traits implements link.Link.
 func (l *Link) Traits() link.Traits {
 	traits := l.Link.Traits()

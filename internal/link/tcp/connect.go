@@ -24,8 +24,8 @@ const (
 
 // A greeting is the first bytes of a stream: a header from the writer to the reader, with the
 // stream's number for its sequence number.
-func (d *Dialer) greeting(from, to int, number uint32) (greeting [proto.HeaderSize]byte) {
-	h := proto.Header{Kind: proto.FrameData, Key: d.config.Identity.Key, Source: uint32(from), Destination: uint32(to), Seq: proto.Seq(number)}
+func greetingOf(ends proto.Header, number uint32) (greeting [proto.HeaderSize]byte) {
+	h := proto.Header{Kind: proto.FrameData, Key: ends.Key, Source: ends.Source, Destination: ends.Destination, Seq: proto.Seq(number)}
 	h.Put(greeting[:])
 	return greeting
 }
@@ -102,7 +102,7 @@ func (d *Dialer) Dial(peer int, number uint32) link.Stream {
 		c.Close()
 		return nil
 	}
-	greeting := d.greeting(d.config.Identity.Rank, peer, number)
+	greeting := greetingOf(d.config.Identity.HeaderTo(peer), number)
 	c.greeting, c.doubtful = greeting[:], true
 	return c
 }
@@ -131,21 +131,22 @@ func (d *Dialer) admit(c *stream) {
 	var heard [proto.HeaderSize]byte
 	var h proto.Header
 	n, _ := c.Read(heard[:])
-	id := d.config.Identity
-	if !h.Parse(heard[:n]) || h.Source >= uint32(id.Size) || heard != d.greeting(int(h.Source), id.Rank, uint32(h.Seq)) {
+	parsed := h.Parse(heard[:n])
+	peer, known := d.config.Identity.Sender(&h)
+	if !parsed || !known || heard != greetingOf(h, uint32(h.Seq)) {
 		d.stats.Dropped++
 		c.Close()
 		return
 	}
 	d.dropUnclaimed()
-	latest, other := arrival{uint32(h.Seq), c}, d.arrived[int(h.Source)]
+	latest, other := arrival{uint32(h.Seq), c}, d.arrived[peer]
 	if other.stream != nil {
 		if other.number > latest.number {
 			latest, other = other, latest
 		}
 		other.stream.Close()
 	}
-	d.arrived[int(h.Source)] = latest
+	d.arrived[peer] = latest
 }
 
 // dropUnclaimed bounds the sockets of streams that came after their reader had given them up. The engine

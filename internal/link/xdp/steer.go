@@ -65,14 +65,18 @@ func kindOf(frame []byte) proto.FrameKind {
 
 func randomPort() uint16 { return uint16(dynamicPorts + rand.IntN(1<<16-dynamicPorts)) }
 
-// sender returns the route to the rank of this job that sent a frame, or nil. Answers go to the
+// sender returns the route to the rank that sent a frame, or nil. Answers go to the
 // address that the rank published, never to where the frame came from.
 func (l *Link) sender(frame []byte) *route {
 	var h proto.Header
-	if !h.Parse(frame) || h.Key != l.config.Identity.Key || int(h.Destination) != l.config.Identity.Rank || int(h.Source) >= l.config.Identity.Size {
+	if !h.Parse(frame) {
 		return nil
 	}
-	r, _ := l.route(int(h.Source)) // the engine meets the same error, and reports it
+	rank, known := l.config.Identity.Sender(&h)
+	if !known {
+		return nil
+	}
+	r, _ := l.route(rank) // the engine meets the same error, and reports it
 	return r
 }
 
@@ -118,7 +122,8 @@ func (l *Link) handleSteer(frame []byte, missedQueue bool) {
 
 func (r *route) steerFrame(step steerStep, argument uint16) []byte {
 	l, frame := r.link, r.link.probe[:]
-	header := proto.Header{Kind: proto.FrameSteer, Lane: l.config.Lane, Source: uint32(l.config.Identity.Rank), Key: l.config.Identity.Key, Destination: r.peer}
+	header := l.config.Identity.HeaderTo(int(r.peer))
+	header.Kind, header.Lane = proto.FrameSteer, l.config.Lane
 	header.Put(frame)
 	binary.LittleEndian.PutUint16(frame[proto.HeaderSize:], uint16(step))
 	binary.LittleEndian.PutUint16(frame[proto.HeaderSize+2:], argument)

@@ -31,5 +31,5 @@ func (c *Comm) Derive() uint64 {
 // NewContext returns a fresh context that only this rank knows.
 func (p *Runtime) NewContext() uint64 {
 	p.contexts++
-	return Hash("invented", uint64(p.Engine.Rank()), p.contexts)
+	return Hash("invented", uint64(p.Engine.Identity().Key), uint64(p.Engine.Rank()), p.contexts)
 }

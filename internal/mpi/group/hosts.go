@@ -8,6 +8,10 @@ type Hosts struct {
 	count int
 	block int
 	table []int32 // nil if the blocks tell
+
+	// These two are set by Including.
+	ranks  int
+	others func(rank int) int
 }
 
 // Place returns the Hosts of so many ranks, at least one, given any number that names each one's host.
@@ -32,11 +36,21 @@ func Place(ranks int, name func(rank int) int) Hosts {
 	return regular
 }
 
+// Including returns the Hosts of so many ranks, with an Of that asks others about any beyond. Hosts that have only
+// such ranks are not in Count.
+func (h Hosts) Including(ranks int, others func(rank int) int) Hosts {
+	h.ranks, h.others = ranks, others
+	return h
+}
+
 // Count returns the number of hosts.
 func (h Hosts) Count() int { return h.count }
 
 // Of returns a rank's host.
 func (h Hosts) Of(rank int) int {
+	if h.others != nil && rank >= h.ranks {
+		return h.others(rank)
+	}
 	if h.table != nil {
 		return int(h.table[rank])
 	}

@@ -55,3 +55,9 @@ func (g *Group) Equal(other *Group) bool {
 
 // Contains reports whether all of other's members are in g.
 func (g *Group) Contains(other *Group) bool { return other.Difference(g).size == 0 }
+
+// Below reports whether the job ranks of all members are less than n.
+func (g *Group) Below(n int) bool {
+	return !slices.ContainsFunc(g.runs, func(r Run) bool { return max(r.First, r.First+(r.Count-1)*r.Stride) >= n }) &&
+		!slices.ContainsFunc(g.members, func(rank int32) bool { return int(rank) >= n })
+}

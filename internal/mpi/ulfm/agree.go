@@ -28,24 +28,27 @@ type Ballot struct {
 	decided bool
 }
 
-// ballotWords precede the failed ranks: the agreement's id, two flags, Surprise and decided.
+// ballotWords precede the failed ranks: the agreement's id, two flags, which of those ranks is Unacknowledged, and
+// decided.
 const ballotWords = 5
 
-func (b *Ballot) words(id uint64) []int64 {
-	words := []int64{int64(id), int64(b.Flags[0]), int64(b.Flags[1]), int64(b.Unacknowledged), 0}
+func (s *Service) ballotWords(b *Ballot, id uint64) []int64 {
+	words := []int64{int64(id), int64(b.Flags[0]), int64(b.Flags[1]), int64(slices.Index(b.Failed, b.Unacknowledged)), 0}
 	if b.decided {
 		words[4] = 1
 	}
-	for _, rank := range b.Failed {
-		words = append(words, int64(rank))
-	}
-	return words
+	return append(words, s.engine.NameGroup(group.Of(b.Failed))...)
 }
 
-func parseBallot(words []int64) *Ballot {
-	b := &Ballot{Flags: [2]uint32{uint32(words[1]), uint32(words[2])}, Unacknowledged: int(words[3]), decided: words[4] != 0}
-	for _, rank := range words[ballotWords:] {
-		b.Failed = append(b.Failed, int(rank))
+// parseBallot returns nil if the words name a rank that there is not.
+func (s *Service) parseBallot(words []int64) *Ballot {
+	failed := s.engine.ParseGroup(words[ballotWords:])
+	if failed == nil {
+		return nil
+	}
+	b := &Ballot{Flags: [2]uint32{uint32(words[1]), uint32(words[2])}, Failed: failed.JobRanks(), Unacknowledged: -1, decided: words[4] != 0}
+	if uint64(words[3]) < uint64(len(b.Failed)) {
+		b.Unacknowledged = b.Failed[words[3]]
 	}
 	return b
 }
@@ -178,5 +181,5 @@ func (a *Agreement) send(to int, kind byte) {
 			e.PropagateFailure(to, f)
 		}
 	}
-	a.service.send(to, kind, a.ballot.words(a.id))
+	a.service.send(to, kind, a.service.ballotWords(a.ballot, a.id))
 }

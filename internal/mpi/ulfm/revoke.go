@@ -37,7 +37,7 @@ func (s *Service) spread(context uint64, members *group.Group, from int) {
 		targets = append(targets, members.JobRank((fanout*me+i)%members.Size()))
 	}
 	slices.Sort(targets)
-	words := r.words()
+	words := s.words(r)
 	for _, rank := range slices.Compact(targets) {
 		if rank != from && rank != e.Rank() {
 			s.send(rank, kindRevoke, words)
@@ -65,21 +65,14 @@ func (s *Service) closeRings(failed int) {
 		}
 		r.next = s.nextAlive(r.members, r.next)
 		if rank := r.members.JobRank(r.next); rank != s.engine.Rank() {
-			s.send(rank, kindRevoke, r.words())
+			s.send(rank, kindRevoke, s.words(r))
 		}
 	}
 }
 
-// runWords is the length of a group.Run. The context and the members' runs make a message, since its
-// receiver may not have made the communicator yet.
-const runWords = 3
-
-func (r *revocation) words() []int64 {
-	words := []int64{int64(r.context)}
-	for _, run := range r.members.Runs() {
-		words = append(words, int64(run.First), int64(run.Stride), int64(run.Count))
-	}
-	return words
+// words are the context and the members, since their receiver may not have made the communicator yet.
+func (s *Service) words(r *revocation) []int64 {
+	return append([]int64{int64(r.context)}, s.engine.NameGroup(r.members)...)
 }
 
 func (s *Service) revoked(from int, words []int64) {
@@ -87,26 +80,7 @@ func (s *Service) revoked(from int, words []int64) {
 	if s.engine.Revoked(context) {
 		return
 	}
-	if members := parseMembers(words[1:], s.engine.Size()); members != nil && members.Has(s.engine.Rank()) {
+	if members := s.engine.ParseGroup(words[1:]); members != nil && members.Has(s.engine.Rank()) {
 		s.spread(context, members, from)
 	}
-}
-
-// parseMembers returns nil unless the words are runs of a job's ranks.
-func parseMembers(words []int64, jobSize int) *group.Group {
-	if len(words)%runWords != 0 {
-		return nil
-	}
-	within := func(n int) bool { return 0 <= n && n < jobSize }
-	var runs []group.Run
-	size := 0
-	for w := range slices.Chunk(words, runWords) {
-		r := group.Run{First: int(w[0]), Stride: int(w[1]), Count: int(w[2])}
-		size += r.Count
-		if !within(r.First) || !within(r.Count-1) || !within(size-1) || r.Stride < -jobSize || r.Stride > jobSize || !within(r.First+(r.Count-1)*r.Stride) {
-			return nil
-		}
-		runs = append(runs, r)
-	}
-	return group.Collect(group.Expand(runs))
 }

@@ -47,7 +47,7 @@ func (s *Service) send(to int, kind byte, words []int64) {
 
 func (s *Service) receive(m *core.Active) {
 	// No message names a rank more than once.
-	if len(m.Header) != 1 || m.Size < 8 || m.Size > 8*(runWords*s.engine.Size()+ballotWords) {
+	if len(m.Header) != 1 || m.Size < 8 || m.Size > 8*(core.RunWords*s.engine.Identity().Known()+ballotWords) {
 		return
 	}
 	in := &incoming{service: s, from: m.Source, kind: m.Header[0], words: make([]int64, m.Size/8)}
@@ -68,16 +68,9 @@ func (in *incoming) Continue(r *core.Request) {
 	case r.Status.Err != nil:
 	case in.kind == kindRevoke:
 		s.revoked(in.from, in.words)
-	case len(in.words) >= ballotWords && s.engine.Failure(in.from) == nil && s.areRanks(in.words[ballotWords:]):
-		s.agreement(uint64(in.words[0])).receive(in.from, in.kind, parseBallot(in.words))
-	}
-}
-
-func (s *Service) areRanks(words []int64) bool {
-	for _, rank := range words {
-		if uint64(rank) >= uint64(s.engine.Size()) {
-			return false
+	case len(in.words) >= ballotWords && s.engine.Failure(in.from) == nil:
+		if ballot := s.parseBallot(in.words); ballot != nil {
+			s.agreement(uint64(in.words[0])).receive(in.from, in.kind, ballot)
 		}
 	}
-	return true
 }

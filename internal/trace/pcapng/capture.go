@@ -29,23 +29,39 @@ type Writer struct {
 
 // New begins the capture of a job whose ranks are on these hosts.
 func New(out io.Writer, hosts []int) (*Writer, error) {
-	rank := func(number int) pcapgo.NgInterface {
-		return pcapgo.NgInterface{Name: "rank" + strconv.Itoa(number), LinkType: layers.LinkTypeEthernet, SnapLength: snapLen}
+	file, err := pcapgo.NewNgWriterInterface(out, interfaceOf(0), pcapgo.NgWriterOptions{SectionInfo: pcapgo.NgSectionInfo{Application: "xmpi-run"}})
+	if err != nil {
+		return nil, err
 	}
-	file, err := pcapgo.NewNgWriterInterface(out, rank(0), pcapgo.NgWriterOptions{SectionInfo: pcapgo.NgSectionInfo{Application: "xmpi-run"}})
-	for number := 1; number < len(hosts) && err == nil; number++ {
-		_, err = file.AddInterface(rank(number))
+	w := &Writer{file, hosts[:1], gopacket.NewSerializeBuffer()}
+	return w, w.Grow(hosts)
+}
+
+func interfaceOf(rank int) pcapgo.NgInterface {
+	return pcapgo.NgInterface{Name: "rank" + strconv.Itoa(rank), LinkType: layers.LinkTypeEthernet, SnapLength: snapLen}
+}
+
+// Grow takes the hosts of the job's ranks again, which are more after a spawn.
+func (w *Writer) Grow(hosts []int) (err error) {
+	for rank := len(w.hosts); rank < len(hosts) && err == nil; rank++ {
+		_, err = w.file.AddInterface(interfaceOf(rank))
 	}
-	return &Writer{file, hosts, gopacket.NewSerializeBuffer()}, err
+	w.hosts = hosts
+	return err
 }
 
 // Add writes a frame that a rank sent or received on the link of a lane.
 func (w *Writer) Add(rank int, at time.Time, lane proto.Lane, sent bool, frame []byte) error {
+	return w.AddOfWorld(0, rank, at, lane, sent, frame)
+}
+
+// AddOfWorld is Add for a rank whose world begins at the job rank first. It takes the other end to be of that world.
+func (w *Writer) AddOfWorld(first, rank int, at time.Time, lane proto.Lane, sent bool, frame []byte) error {
 	h := proto.Header{Source: uint32(len(w.hosts))} // stays so if the frame is not one of xmpi's
 	h.Parse(frame)
-	from, to, direction := w.end(int(h.Source), lane), w.end(rank, lane), pcapgo.NgEpbFlagDirectionInbound
+	from, to, direction := w.end(first+int(h.Source), lane), w.end(rank, lane), pcapgo.NgEpbFlagDirectionInbound
 	if sent {
-		to, direction = w.end(int(h.Destination), lane), pcapgo.NgEpbFlagDirectionOutbound
+		from, to, direction = to, w.end(first+int(h.Destination), lane), pcapgo.NgEpbFlagDirectionOutbound
 	}
 	if lane == proto.FastLane(lane.Rail()) {
 		frame = proto.AppendChecksum(frame[:len(frame):len(frame)])

@@ -23,6 +23,7 @@ type Writer struct {
 	separator string
 	ranks     map[int]*rank
 	nameOf    func(rank int) string
+	initial   int // the ranks that the job began with
 	lastID    int // of processes and threads, which share their numbers as in Linux
 }
 
@@ -35,7 +36,7 @@ type rank struct {
 
 // New begins a timeline whose zero is origin.
 func New(out io.Writer, origin time.Time, ranks int, nameOf func(rank int) string) *Writer {
-	w := &Writer{out: bufio.NewWriterSize(out, 64<<10), origin: origin, ranks: map[int]*rank{}, nameOf: nameOf, lastID: ranks}
+	w := &Writer{out: bufio.NewWriterSize(out, 64<<10), origin: origin, ranks: map[int]*rank{}, nameOf: nameOf, initial: ranks, lastID: ranks}
 	_ = w.out.WriteByte('[')
 	return w
 }
@@ -84,6 +85,10 @@ func (w *Writer) rank(number int, first time.Time) *rank {
 	r := w.ranks[number]
 	if r == nil {
 		r = &rank{pid: number + 1, origin: w.origin, rows: map[uint32]int{}} // Process 0 is the idle task.
+		if number >= w.initial {                                             // It was spawned, and its number may be a thread's by now.
+			w.lastID++
+			r.pid = w.lastID
+		}
 		// Its host's clock is behind, and viewers drop negative times.
 		if first.Before(r.origin) {
 			r.origin = first

@@ -1,0 +1,132 @@
+// Package names keeps the port names that a job has published. The user's other jobs on the same machine find each
+// at an abstract socket, which leaves nothing behind.
+package names
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/xmpi-go/xmpi/internal/host/rpc"
+)
+
+const (
+	// MaxLength bounds a service's name, and a port's.
+	MaxLength = 1024
+	// patience is how long another job gets to answer. It may be stopped.
+	patience = 2 * time.Second
+)
+
+// Action is what a Request does.
+type Action int
+
+// The values of Request.Action.
+const (
+	Lookup Action = iota
+	Publish
+	Unpublish
+)
+
+// Request is about one service. Lookup takes no Port.
+type Request struct {
+	Action        Action
+	Service, Port rpc.String
+}
+
+// Reply is not OK if the service to publish is published, or the one to look up or unpublish is not.
+type Reply struct {
+	OK   bool
+	Port rpc.String
+}
+
+// Table is one job's names. It is safe for concurrent use.
+type Table struct {
+	UID int // of the user
+
+	mutex     sync.Mutex
+	published map[rpc.String]entry
+}
+
+type entry struct {
+	port     rpc.String
+	listener *net.UnixListener // nil if another job had the name first
+}
+
+// Do carries out a request. A job's own names come before those of others, so jobs that know nothing of each other
+// may use the same.
+func (t *Table) Do(r Request) Reply {
+	reply := t.local(r)
+	if r.Action == Lookup && !reply.OK {
+		reply.Port = t.fetch(r.Service)
+		reply.OK = reply.Port != ""
+	}
+	return reply
+}
+
+func (t *Table) local(r Request) Reply {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	e, found := t.published[r.Service]
+	switch {
+	case r.Action == Lookup:
+		return Reply{found, e.port}
+	case r.Action == Publish && !found:
+		if t.published == nil {
+			t.published = map[rpc.String]entry{}
+		}
+		t.published[r.Service] = entry{r.Port, t.offer(r.Service, r.Port)}
+	case r.Action == Unpublish && found && e.port == r.Port:
+		delete(t.published, r.Service)
+		if e.listener != nil {
+			e.listener.Close()
+		}
+	default:
+		return Reply{}
+	}
+	return Reply{OK: true}
+}
+
+func (t *Table) address(service rpc.String) *net.UnixAddr {
+	return &net.UnixAddr{Name: fmt.Sprintf("@xmpi-name-%d-%x", t.UID, sha256.Sum256([]byte(service)))}
+}
+
+// trusts keeps a port's secret from other users, and this user from their ports.
+func (t *Table) trusts(socket *net.UnixConn) bool {
+	peer, err := rpc.Credentials(socket)
+	return err == nil && (peer.Uid == 0 || int(peer.Uid) == t.UID)
+}
+
+func (t *Table) offer(service, port rpc.String) *net.UnixListener {
+	listener, err := net.ListenUnix("unix", t.address(service))
+	if err != nil {
+		return nil
+	}
+	go func() {
+		for socket, err := listener.AcceptUnix(); err == nil; socket, err = listener.AcceptUnix() {
+			if t.trusts(socket) {
+				_, _ = io.WriteString(socket, string(port)) // It fits the socket's buffer.
+			}
+			socket.Close()
+		}
+	}()
+	return listener
+}
+
+func (t *Table) fetch(service rpc.String) rpc.String {
+	socket, err := net.DialUnix("unix", nil, t.address(service))
+	if err != nil {
+		return ""
+	}
+	defer socket.Close()
+	if !t.trusts(socket) || socket.SetDeadline(time.Now().Add(patience)) != nil {
+		return ""
+	}
+	port, err := io.ReadAll(io.LimitReader(socket, MaxLength))
+	if err != nil {
+		return ""
+	}
+	return rpc.String(port)
+}

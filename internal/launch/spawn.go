@@ -1,0 +1,158 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/xmpi-go/xmpi/internal/host/agent"
+	"github.com/xmpi-go/xmpi/internal/host/daemon"
+)
+
+// finalizedDelay lets the news of ranks that end together share a message to each host.
+const finalizedDelay = 2 * time.Millisecond
+
+// spawn is a spawned world's start, which lasts until each of its ranks has met its parents or died after that. A
+// rank that fails sooner fails the spawn: its world is abandoned, and the job goes on.
+type spawn struct {
+	reply     func(error) // nil once it has been called, and for the first world
+	connected int
+	abandoned bool
+}
+
+// answer deals with a rank's question, now or later.
+func (j *job) answer(from *host, q daemon.Question) {
+	switch {
+	case q.Name != nil: // Another job may be slow to answer.
+		go func() { from.send(daemon.Answer{ID: q.ID, Name: j.names.Do(*q.Name)}) }()
+	case q.Spawn != nil:
+		reply := func(err error) {
+			answer := daemon.Answer{ID: q.ID}
+			if err != nil {
+				answer.Error = err.Error()
+			}
+			from.send(answer)
+		}
+		if err := j.spawn(from, q.Spawn, reply); err != nil {
+			reply(err)
+		}
+	default:
+		from.send(daemon.Answer{ID: q.ID, Finalized: slices.DeleteFunc(q.Finalized, func(rank int) bool { return !j.ranks[rank].left })})
+	}
+}
+
+func (j *job) spawn(caller *host, request *agent.SpawnRequest, reply func(error)) error {
+	if j.stopping {
+		return errors.New("the job is ending")
+	}
+	before := j.layout
+	w, err := j.planSpawn(caller, request)
+	if err != nil {
+		j.layout, j.hosts = before, j.hosts[:len(before.hosts)]
+		return err
+	}
+	w.reply = reply
+	for _, h := range j.hosts[len(before.hosts):] {
+		j.startHost(h)
+	}
+	if err := j.user.Do(func() error { return j.openSources(w) }); err != nil {
+		j.abandonWorld(w, err.Error())
+	}
+	j.launch(w)
+	return nil
+}
+
+func (j *job) planSpawn(caller *host, request *agent.SpawnRequest) (*world, error) {
+	hosts := make([]hostState, len(j.hosts))
+	for number, h := range j.hosts {
+		hosts[number] = hostState{running: h.running, lost: h.lost || h.gone}
+	}
+	if err := j.layout.placeSpawn(j.options, request.Commands, hosts, caller.spec.Host); err != nil {
+		return nil, err
+	}
+	if err := j.planHosts(); err != nil {
+		return nil, err
+	}
+	return j.addWorld(programsOf(request.Commands), request.Parent)
+}
+
+func programsOf(commands []agent.Command) (programs []Program) {
+	for _, c := range commands {
+		programs = append(programs, Program{Ranks: c.Ranks, Args: c.Args, Env: c.Env, Path: c.Path, Dir: string(c.Dir), DirOptional: c.DirOptional})
+	}
+	return programs
+}
+
+func (j *job) rankConnected(number int) {
+	r := &j.ranks[number]
+	r.connected = true
+	r.world.connected++
+	if r.world.connected == r.world.size {
+		r.world.answer(nil)
+	}
+}
+
+func (s *spawn) answer(err error) {
+	if s.reply != nil {
+		s.reply(err)
+		s.reply = nil
+	}
+}
+
+// failsSpawn reports whether a rank's failure is no failure of the job, and then deals with it.
+func (j *job) failsSpawn(number int, cause string) bool {
+	r := j.ranks[number]
+	if r.world.reply != nil && !r.connected {
+		j.abandonWorld(r.world, cause)
+	}
+	return r.world.abandoned
+}
+
+// abandonWorld ends what there is of a world that cannot start.
+func (j *job) abandonWorld(w *world, cause string) {
+	if w.reply == nil {
+		return
+	}
+	w.abandoned = true
+	w.answer(errors.New(cause))
+	for number := w.first; number < w.first+w.size; number++ {
+		if h := j.hostOf(number); w.launched && !h.lost {
+			h.send(daemon.Kill{Rank: number})
+		} else {
+			j.rankGone(number)
+		}
+	}
+}
+
+// abandonWorldsOn is for a host that cannot be reached.
+func (j *job) abandonWorldsOn(h *host, cause string) {
+	for _, w := range j.worlds {
+		if w.byHost[h] != nil {
+			j.abandonWorld(w, cause)
+		}
+	}
+}
+
+// notifyFinalized tells the ranks of other worlds to expect no more of one that has exited.
+func (j *job) notifyFinalized(number int) {
+	if len(j.worlds) == 1 {
+		return
+	}
+	if len(j.finalized) == 0 {
+		j.after(finalizedDelay, func() {
+			j.broadcast(daemon.NotifyFailed{Ranks: j.finalized})
+			j.finalized = nil
+		})
+	}
+	j.finalized = append(j.finalized, agent.FailedRank{Rank: number, Finalized: true})
+}
+
+// describeRank is how the user knows a job rank.
+func (j *job) describeRank(number int) string {
+	w := j.ranks[number].world
+	if w.number == 0 {
+		return fmt.Sprint("rank ", number)
+	}
+	return fmt.Sprintf("rank %d (rank %d of spawn %d)", number, number-w.first, w.number)
+}
