@@ -73,8 +73,16 @@ func (c *Comm) Group() Group { return Group{c.session, c.local} }
 // RemoteGroup returns the group that RemoteSize counts.
 func (c *Comm) RemoteGroup() Group { return Group{c.session, c.peers} }
 
-// Host returns the number of this rank's host in the job, from 0.
-func (c *Comm) Host() int { return c.session.hosts.Of(c.engine.Rank()) }
+// Host returns the number of this rank's host in its world, from 0. A communicator of several worlds numbers its own
+// hosts, and takes those of different jobs to differ.
+func (c *Comm) Host() int {
+	hosts, size := c.session.hosts, c.engine.Size()
+	if c.local.Below(size) && c.peers.Below(size) {
+		return hosts.Of(c.engine.Rank())
+	}
+	all := c.everyone()
+	return group.Place(all.Size(), func(rank int) int { return hosts.Of(all.JobRank(rank)) }).Of(all.Member(c.engine.Rank()))
+}
 
 // Compare returns Identical for one communicator, Congruent for two with identical groups, and
 // otherwise the worse of what their local and their remote groups give.

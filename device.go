@@ -40,7 +40,7 @@ func (c *Comm) OpenDevice(ctx context.Context) (*SeparateDevice, error) {
 		config := core.Config{
 			Identity: p.Job.Identity, Links: n.Links, Dialer: n.Dialer, Memory: n.Memory, Oversubscribed: n.Oversubscribed, Overrides: p.Overrides,
 		}
-		config.Key = key
+		config.Key, config.Others = key, nil
 		return config, address, err
 	})
 	if err == nil {
@@ -55,6 +55,9 @@ type linkOpener func(key proto.JobKey, members []int, addresses map[int][]byte) 
 func (c *Comm) openDevice(ctx context.Context, open linkOpener) (*SeparateDevice, error) {
 	if err := c.usableIntra("OpenDevice"); err != nil {
 		return nil, err
+	}
+	if !c.local.Below(c.engine.Size()) {
+		return nil, fmt.Errorf("%w: a device's ranks must be of one world", ErrComm)
 	}
 	own, err := c.Dup()
 	if err != nil {
@@ -130,7 +133,7 @@ func (c *Comm) anyRank(ctx context.Context, mine bool) (bool, error) {
 }
 
 func (c *Comm) allgatherBytes(ctx context.Context, mine []byte) ([][]byte, error) {
-	sizes := make([]int, c.Size())
+	sizes := make([]int, c.RemoteSize())
 	if err := Allgather(ctx, c, []int{len(mine)}, sizes); err != nil {
 		return nil, err
 	}

@@ -72,6 +72,8 @@ type leaderLink struct {
 type groupInfo struct {
 	Context uint64
 	Size    int
+	// Worlds says that the ranks are not all of one world, so that numbers alone do not name them.
+	Worlds bool
 }
 
 var errOverlap = fmt.Errorf("%w: the groups of an intercommunicator overlap", ErrGroup)
@@ -80,15 +82,22 @@ var errOverlap = fmt.Errorf("%w: the groups of an intercommunicator overlap", Er
 func (s *Session) join(ctx context.Context, local *coll.Comm, leader int, link leaderLink) (*Comm, error) {
 	info := make([]groupInfo, 1)
 	var ranks []int
+	var leaders *coll.Comm
 	if local.Rank() == leader && link.err == nil {
-		info[0].Context, ranks, link.err = s.exchangeGroups(ctx, local.Group(), link)
-		info[0].Size = len(ranks)
+		leaders = s.collectives.NewComm(link.context, s.SelfGroup().members, group.Of([]int{link.jobRank}))
+		info[0], ranks, link.err = s.exchangeGroups(ctx, local.Group(), leaders)
 	}
 	if err := cmp.Or(link.err, coll.Bcast(ctx, local, info, leader)); err != nil {
 		return nil, err
 	}
 	if info[0].Size == 0 {
 		return nil, fmt.Errorf("%w: the leader could not reach the other group", ErrAbandoned)
+	}
+	if info[0].Worlds {
+		s.engine.Unlock()
+		defer s.engine.Lock()
+		m := meeting{comm: s.wrap(local), root: leader, open: func(context.Context) (channel, error) { return leaderChannel{s.wrap(leaders)}, nil }}
+		return m.run(ctx)
 	}
 	ranks = slices.Grow(ranks, info[0].Size-len(ranks))[:info[0].Size]
 	if err := coll.Bcast(ctx, local, ranks, leader); err != nil {
@@ -100,24 +109,28 @@ func (s *Session) join(ctx context.Context, local *coll.Comm, leader int, link l
 	return s.newComm(info[0].Context, local.Group(), group.Of(ranks)), nil
 }
 
-// exchangeGroups has the leaders swap their groups, and agree on a context.
-func (s *Session) exchangeGroups(ctx context.Context, local *group.Group, link leaderLink) (context uint64, remote []int, err error) {
-	if link.jobRank == s.engine.Rank() {
-		return 0, nil, errors.Join(errOverlap, fmt.Errorf("%w: one rank leads both", ErrRank))
+// exchangeGroups has the leaders agree on a context, and swap their groups if those are of one world.
+func (s *Session) exchangeGroups(ctx context.Context, local *group.Group, leaders *coll.Comm) (info groupInfo, remote []int, err error) {
+	other := leaders.Peers().JobRank(0)
+	if other == s.engine.Rank() {
+		return groupInfo{}, nil, errors.Join(errOverlap, fmt.Errorf("%w: one rank leads both", ErrRank))
 	}
-	leaders := s.collectives.NewComm(link.context, s.SelfGroup().members, group.Of([]int{link.jobRank}))
-	context = s.collectives.NewContext()
-	theirs, err := coll.Allgather(ctx, leaders, groupInfo{context, local.Size()})
+	ours := groupInfo{s.collectives.NewContext(), local.Size(), other >= s.engine.Size() || !local.Below(s.engine.Size())}
+	theirs, err := coll.Allgather(ctx, leaders, ours)
 	if err != nil {
-		return 0, nil, err
+		return groupInfo{}, nil, err
 	}
-	remote = make([]int, theirs[0].Size)
+	info = groupInfo{ours.Context ^ theirs[0].Context, theirs[0].Size, ours.Worlds || theirs[0].Worlds}
+	if info.Worlds {
+		return info, nil, nil
+	}
+	remote = make([]int, info.Size)
 	schedule := leaders.Plan()
 	schedule.Allgather(Slice(local.JobRanks()).memory, coll.Even(Slice(remote).memory, 1), false)
 	if err := schedule.Run(ctx); err != nil {
-		return 0, nil, err
+		return groupInfo{}, nil, err
 	}
-	return context ^ theirs[0].Context, remote, nil
+	return info, remote, nil
 }
 
 // Merge returns the communicator of both groups of an intercommunicator. The group that says high

@@ -52,6 +52,9 @@ func NewSession() (*Session, error) {
 	}
 	s := newSession(p.Collectives, p.Recovery, p.Windows)
 	s.process = p
+	if err := s.meetParents(); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 

@@ -105,6 +105,9 @@ func (e *Engine) Device() *Device {
 }
 
 func (d *Device) failed(f *Failure) {
+	if f.Rank >= d.Size() { // A device reaches no other world.
+		return
+	}
 	for _, desc := range d.pending.byID {
 		if desc != nil && desc.Rank == f.Rank {
 			desc.giveUp(f)

@@ -19,7 +19,7 @@ type matcher struct {
 	messages    pool.Of[Message]
 	bodies      pool.Of[body]
 	recordLists recordLists
-	forgotten   map[int]*peer // those whose messages still wait
+	forgotten   map[int]*peer // what is left of those, for the messages that arrived whole
 }
 
 // Message has arrived before its receive. An RTS is no more than this.
@@ -118,9 +118,9 @@ func (s *matcher) arrivalOf(m *Message, from *peer) arrival {
 // deliver gives a kept message to its receive, now or when its last record is in.
 func (s *matcher) deliver(m *Message, from *peer, r *Request) {
 	e := s.engine
-	if f := e.Failure(from.rank); f != nil && (m.arriving() || m.rts) {
-		r.Status.Source = f.Rank
-		e.requests.finish(r, f)
+	if (m.arriving() || m.rts) && e.peers.Get(from.rank) != from {
+		r.Status.Source = from.rank
+		e.requests.finish(r, e.whyGone(from.rank))
 		return
 	}
 	if m.arriving() {

@@ -81,24 +81,24 @@ func (e *Engine) Forget(rank int) {
 	e.peers.Remove(rank)
 	e.transport.Drop(rank, nil)
 	if p != nil {
-		p.abandon(fmt.Errorf("%w: %d has finalized", ErrUnreachable, rank))
+		p.abandon(e.whyGone(rank))
 		if p.borrower != nil {
 			p.endLoan()
 		}
-		e.matcher.keepSender(p)
+		if e.matcher.forgotten == nil {
+			e.matcher.forgotten = map[int]*peer{}
+		}
+		e.matcher.forgotten[rank] = p
 	}
 	e.Flush()
 }
 
-// keepSender holds on to a peer that is forgotten, if a message of its waits.
-func (s *matcher) keepSender(p *peer) {
-	if !slices.ContainsFunc(s.unexpected.All(), func(m *Message) bool { return m.entry.Key().Source() == p.rank }) {
-		return
+// whyGone is for a rank that was a peer.
+func (e *Engine) whyGone(rank int) error {
+	if f := e.Failure(rank); f != nil {
+		return f
 	}
-	if s.forgotten == nil {
-		s.forgotten = map[int]*peer{}
-	}
-	s.forgotten[p.rank] = p
+	return fmt.Errorf("%w: %d has finalized", ErrUnreachable, rank)
 }
 
 // RunWords is the length of a run in what NameGroup returns: its world's key, and then a group.Run.

@@ -128,7 +128,7 @@ func (w *Window) mapParts(l *layout) {
 		start, size, c := l.data[place], w.sizes.of(rank), controlAt(memory, place)
 		w.mapped = append(w.mapped, &part{
 			rank: rank, memory: memory[start : start+size : start+max(size, 1)], unit: w.units.of(rank), control: c,
-			shared: &onesided.Shared{Segment: memory, Stripes: &c.stripes, Shadow: l.shadow, Lock: busyFlag{&c.busy, w.engine}, Broken: broken},
+			shared: &onesided.Shared{Segment: memory, Stripes: &c.stripes, Shadow: l.shadow, Lock: busyFlag{&c.busy, w.engine, w.group, w.rank}, Broken: broken},
 		})
 	}
 	w.directFrom, w.direct = l.ranks[0], make([]atomic.Pointer[part], l.ranks[len(l.ranks)-1]-l.ranks[0]+1)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/link/sim"
+	"github.com/xmpi-go/xmpi/internal/mpi/group"
 )
 
 func TestTheBusyFlagIsTakenFromARankThatDiedWithIt(t *testing.T) {
@@ -15,7 +16,7 @@ func TestTheBusyFlagIsTakenFromARankThatDiedWithIt(t *testing.T) {
 	for _, node := range sim.New(sim.Config{Ranks: 2}).Nodes {
 		engine, err := core.New(core.Config{Identity: node.Identity, Simulation: node})
 		require.NoError(t, err)
-		flags = append(flags, busyFlag{&shared.busy, engine})
+		flags = append(flags, busyFlag{&shared.busy, engine, group.Of([]int{1, 0}), 1 - node.Rank})
 	}
 	flags[0].Lock()
 	go flags[1].engine.MarkDying(0)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 	"github.com/xmpi-go/xmpi/internal/host/stall"
@@ -14,15 +15,20 @@ import (
 type Engines interface {
 	// Fail declares a rank dead.
 	Fail(rank int, reason string)
+	// Forget says that a rank of another world has finalized.
+	Forget(rank int)
 	// Poll polls the links, and returns the longest stall towards each rank, of those that long.
 	Poll(atLeast time.Duration) []stall.Lane
 	// Stalling is readable when there may be a stall.
 	Stalling() <-chan struct{}
 }
 
-// WatchFailures connects a rank's engines to the failure detector. It costs nothing while all is well.
-func (j *Job) WatchFailures(engines Engines) {
+// WatchFailures connects a rank's engines to the failure detector. It costs nothing while all is well. The main
+// engine is the one on the job's Network, and meets other worlds.
+func (j *Job) WatchFailures(main *core.Engine, engines Engines) {
+	j.Worlds.engine, j.Worlds.engines = main, engines
 	if j.agent == nil {
+		go j.reportStalls(engines, 0)
 		return
 	}
 	agent.Poll.Handle(j.agent, func(rpc.None) (rpc.None, error) {
@@ -34,11 +40,11 @@ func (j *Job) WatchFailures(engines Engines) {
 		j.agentLost()
 		return
 	}
-	go j.awaitFailures(engines)
-	go j.reportStalls(engines, timeout.Interval())
+	go j.awaitFailures()
+	go j.reportStalls(engines, timeout)
 }
 
-func (j *Job) awaitFailures(engines Engines) {
+func (j *Job) awaitFailures() {
 	for known := 0; ; {
 		failures, err := agent.AwaitFailures.Call(j.agent, known)
 		if err != nil {
@@ -46,7 +52,7 @@ func (j *Job) awaitFailures(engines Engines) {
 			return
 		}
 		for _, f := range failures {
-			engines.Fail(f.Rank, f.Reason)
+			j.Worlds.jobRankGone(f)
 		}
 		known += len(failures)
 	}
@@ -63,14 +69,16 @@ func (j *Job) agentLost() {
 	}
 }
 
-func (j *Job) reportStalls(engines Engines, interval time.Duration) {
+func (j *Job) reportStalls(engines Engines, timeout stall.Timeout) {
+	interval := timeout.Interval()
 	for range engines.Stalling() {
 		ticker := time.NewTicker(interval)
 		for reported := false; ; reported = true {
 			<-ticker.C
 			lanes := engines.Poll(interval)
-			if len(lanes) > 0 || reported {
-				if _, err := agent.Stalled.Call(j.agent, lanes); err != nil {
+			inJob := j.Worlds.stalled(lanes, timeout)
+			if j.agent != nil && (len(inJob) > 0 || reported) {
+				if _, err := agent.Stalled.Call(j.agent, inJob); err != nil {
 					return
 				}
 			}

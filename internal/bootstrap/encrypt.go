@@ -71,12 +71,14 @@ func (j *Job) probeKey() proto.JobKey {
 	return proto.JobKey(binary.LittleEndian.Uint64(j.secret.Derive("probes")))
 }
 
-// encryptLinks replaces the network links of one device by encrypting ones, if the job asks for that.
-func (j *Job) encryptLinks(id link.Identity, links []link.Link) {
-	if !j.Encrypted() {
+// encryptLinks replaces some network links by encrypting ones, unless secret is nil. That is for this rank's own world.
+func (j *Job) encryptLinks(id link.Identity, links []link.Link, secret *aead.Secret) {
+	if secret == nil {
 		return
 	}
 	for i, l := range links {
-		links[i] = aead.Wrap(l, id, *j.secret)
+		wrapped := aead.Wrap(l, id, *secret)
+		wrapped.ReachOthers(j.Worlds.peers.secret)
+		links[i] = wrapped
 	}
 }

@@ -20,8 +20,11 @@ import (
 // Job is one rank's view of its job. Its methods are safe for concurrent use.
 type Job struct {
 	link.Identity
+	agent.Place
 	Hosts group.Hosts
 	Network
+	Worlds    *Worlds
+	locality  link.Locality       // as at Init
 	addresses addrtable.Table     // of every rank's Network; mapped before any link is used
 	faults    map[int]rail.Faults // by rail, as the self-tests of Init found them
 
@@ -82,7 +85,7 @@ func (j *Job) Abort(status int, reason string) {
 
 // fail tells the user and the launcher that the job is over.
 func (j *Job) fail(failure agent.Failure) {
-	if j.agent != nil && !j.direct {
+	if j.UnderXmpiRun() {
 		if _, err := agent.Abort.Call(j.agent, failure); err == nil {
 			return
 		}
@@ -104,6 +107,9 @@ func (j *Job) LocalRanks() (ranks []int) {
 	}
 	return ranks
 }
+
+// UnderXmpiRun reports whether that has started this rank.
+func (j *Job) UnderXmpiRun() bool { return j.agent != nil && !j.direct }
 
 // isLeader reports whether this rank is its host's first, which speaks for the host during Init.
 func (j *Job) isLeader() bool { return j.Hosts.First(j.Hosts.Of(j.Rank)) == j.Rank }

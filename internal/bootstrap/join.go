@@ -13,6 +13,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 	"github.com/xmpi-go/xmpi/internal/link"
 	"github.com/xmpi-go/xmpi/internal/mpi/group"
+	"github.com/xmpi-go/xmpi/proto"
 )
 
 // ErrLauncher reports a launcher whose environment xmpi cannot start from.
@@ -27,10 +28,13 @@ func Join() (*Job, error) { return join(false) }
 func JoinOnRails() (*Job, error) { return join(true) }
 
 func join(onRails bool) (*Job, error) {
-	j := &Job{}
+	j := newJob()
 	err := j.findLauncher()
 	if err == nil && j.pmi == nil {
-		return &Job{Identity: link.Identity{Size: 1}, Hosts: group.Place(1, func(int) int { return 0 })}, nil
+		j = newJob()
+		j.Key, j.Size, j.Local = newKey(), 1, true
+		j.place([]int{0})
+		return j, nil
 	}
 	if err == nil {
 		err = j.start(onRails)
@@ -38,11 +42,27 @@ func join(onRails bool) (*Job, error) {
 	if err != nil {
 		err = errors.Join(err, j.closeAll())
 		if j.pmi != nil || j.agent != nil {
-			j.fail(agent.Failure{Status: agent.StatusStart, Reason: strings.ReplaceAll(err.Error(), "\n", "; "), AtStart: true})
+			j.FailToStart(err)
 		}
 		return nil, err
 	}
 	return j, nil
+}
+
+func newJob() *Job {
+	j := &Job{Identity: link.Identity{Others: new(link.Worlds)}, locality: locality()}
+	j.Worlds = newWorlds(j)
+	return j
+}
+
+// place takes any number for the host of each rank.
+func (j *Job) place(hosts []int) {
+	j.Hosts = group.Place(j.Size, func(rank int) int { return hosts[rank] }).Including(j.Size, j.Worlds.peers.hostOf)
+}
+
+// FailToStart tells the launcher why Init fails.
+func (j *Job) FailToStart(err error) {
+	j.fail(agent.Failure{Status: agent.StatusStart, Reason: strings.ReplaceAll(err.Error(), "\n", "; "), AtStart: true})
 }
 
 // step is a part of start-up that only some ranks or jobs need.
@@ -74,12 +94,12 @@ func (j *Job) start(onRails bool) (err error) {
 	if err != nil {
 		return err
 	}
-	j.Hosts = group.Place(j.Size, func(rank int) int { return placed[rank] })
+	j.place(placed)
 	host, hosts, leader := j.Hosts.Of(j.Rank), j.Hosts.Count(), j.isLeader()
 	encrypt := j.setup.Encrypt && hosts > 1
 	onRails = onRails || hosts > 1
 	return runSteps([]step{
-		{j.Rank == 0, j.generateKey},
+		{j.Rank == 0, func() error { return j.pmi.Put("key", newKey()) }},
 		{leader && j.direct, j.startAgent},
 		{leader && hosts > 1 && j.direct, func() error { return j.pmi.Put(numbered("version", host), agent.ProtocolVersion) }},
 		{leader && onRails, func() error { return publish(j, "host", agent.ListenForProbes, rpc.None{}) }},
@@ -116,11 +136,10 @@ func (j *Job) start(onRails bool) (err error) {
 	})
 }
 
-func (j *Job) generateKey() error {
-	if err := binary.Read(rand.Reader, binary.LittleEndian, &j.Key); err != nil {
-		return err
-	}
-	return j.pmi.Put("key", j.Key)
+func newKey() proto.JobKey {
+	var key [8]byte
+	rand.Read(key[:])
+	return proto.JobKey(binary.LittleEndian.Uint64(key[:]))
 }
 
 func (j *Job) selectRails(onRails bool) (err error) {

@@ -112,6 +112,7 @@ func (j *Job) connectAgent(ticket string) error {
 		return err
 	}
 	j.setup.Encrypt = j.setup.Encrypt || reply.Encrypt
-	j.agent = conn
+	j.agent, j.Place = conn, reply.Place
+	j.Local = j.Local || j.direct && os.Getenv("SLURM_JOB_NODELIST") == ""
 	return nil
 }

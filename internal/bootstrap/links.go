@@ -10,6 +10,7 @@ import (
 	"github.com/xmpi-go/xmpi/internal/host/cpu"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/link/aead"
 	"github.com/xmpi-go/xmpi/internal/link/rail"
 	"github.com/xmpi-go/xmpi/internal/link/shm"
 	"github.com/xmpi-go/xmpi/internal/link/tcp"
@@ -63,12 +64,23 @@ func (j *Job) OpenLinks(key proto.JobKey, members []int, recordOf func(peer int)
 func (j *Job) openMainLinks() (err error) {
 	var own addrtable.Record
 	j.faults = map[int]rail.Faults{}
-	j.Network, own, err = j.open(j.Identity, j.LocalRanks(), j.addresses.Record)
+	j.Network, own, err = j.open(j.Identity, j.LocalRanks(), func(peer int) addrtable.Record {
+		switch {
+		case peer < j.Size:
+			return j.addresses.Record(peer)
+		case j.Hosts.Count() == 1: // Its links are on loopback.
+			return nil
+		}
+		return j.Worlds.peers.onNetwork(peer)
+	})
 	if err != nil {
 		return err
 	}
 	if len(own) == 0 { // The job is on one host, and has only shared memory.
 		return j.Barrier()
+	}
+	if j.Hosts.Count() > 1 {
+		j.Worlds.self.Network, j.Worlds.self.Address = own, j.Rails[0].Bulk.Local().Addr().WithZone("")
 	}
 	j.addresses, err = j.exchangeAddresses(own)
 	return err
@@ -79,13 +91,33 @@ func (j *Job) open(id link.Identity, localRanks []int, records recordSource) (n 
 	if err != nil {
 		return n, nil, err
 	}
+	n, own, files, err = j.openRails(id, sockets, files, records, j.secret)
+	if err != nil {
+		return n, nil, err
+	}
+	files, err = rpc.Unpark(files)
+	if err != nil {
+		return Network{}, nil, errors.Join(err, n.closeAll())
+	}
+	if len(files) > 0 {
+		shared, err := shm.Open(files, id, localRanks, j.locality)
+		if err != nil {
+			return Network{}, nil, errors.Join(err, n.closeAll())
+		}
+		n.Links, n.Memory = append(n.Links, shared), shared.Memory()
+	}
+	return n, own, nil
+}
+
+// openRails returns the files that are left after theirs. It encrypts unless secret is nil.
+func (j *Job) openRails(id link.Identity, sockets agent.Links, files []*os.File, records recordSource, secret *aead.Secret) (n Network, own addrtable.Record, rest []*os.File, err error) {
 	n.Oversubscribed = sockets.Oversubscribed
 	for _, granted := range sockets.Rails {
 		r, err := j.openRail(id, granted, files[:granted.Files], records)
 		files = files[granted.Files:]
 		if err != nil {
 			rpc.CloseAll(files)
-			return Network{}, nil, errors.Join(err, n.closeAll())
+			return Network{}, nil, nil, errors.Join(err, n.closeAll())
 		}
 		n.Rails = append(n.Rails, r)
 		var opened []link.Link
@@ -95,25 +127,14 @@ func (j *Job) open(id link.Identity, localRanks []int, records recordSource) (n 
 		}
 		opened = append(opened, r.Bulk)
 		own.Add(numbered("udp", granted.Number), r.Bulk.Address())
-		if sockets.TCPStreams && len(sockets.Rails) == 1 && !j.Encrypted() {
+		if sockets.TCPStreams && len(sockets.Rails) == 1 && secret == nil {
 			n.Dialer = openDialer(id, granted, r.Bulk, records, &own)
 		}
 		j.captureFrames(opened)
 		n.Links = append(n.Links, opened...)
 	}
-	j.encryptLinks(id, n.Links)
-	files, err = rpc.Unpark(files)
-	if err != nil {
-		return Network{}, nil, errors.Join(err, n.closeAll())
-	}
-	if len(files) > 0 {
-		shared, err := shm.Open(files, id, localRanks, locality())
-		if err != nil {
-			return Network{}, nil, errors.Join(err, n.closeAll())
-		}
-		n.Links, n.Memory = append(n.Links, shared), shared.Memory()
-	}
-	return n, own, nil
+	j.encryptLinks(id, n.Links, secret)
+	return n, own, files, nil
 }
 
 // locality returns where this rank runs.
@@ -136,7 +157,7 @@ func (j *Job) openRail(id link.Identity, granted agent.Rail, files []*os.File, r
 	if granted.Echo != nil {
 		j.faults[granted.Number] = r.Faults
 	}
-	if len(r.Notices) > 0 {
+	if len(r.Notices) > 0 && j.agent != nil {
 		_, _ = agent.Notify.Call(j.agent, r.Notices) // If the agent has gone, the next call says so.
 	}
 	return r, nil

@@ -40,7 +40,17 @@ func (j *Job) Finalized(ranks []int) ([]int, error) {
 	if j.pmi == nil {
 		return nil, nil
 	}
-	finalized, err := agent.Finalized.Call(j.agent, ranks)
+	var asked []int
+	numbers := map[int]int{}
+	for _, rank := range ranks {
+		if jobRank, ok := j.Worlds.jobRankOf(rank); ok {
+			asked, numbers[jobRank] = append(asked, jobRank), rank
+		}
+	}
+	finalized, err := agent.Finalized.Call(j.agent, asked)
+	for i, jobRank := range finalized {
+		finalized[i] = numbers[jobRank]
+	}
 	if err != nil {
 		return nil, fmt.Errorf("asking the launcher which ranks have finalized: %w", err)
 	}

@@ -13,7 +13,7 @@ func (j *Job) Segments() segment.Source {
 	if j.agent == nil {
 		return ownSegments{}
 	}
-	return agentSegments{j.agent, j.Encrypted()}
+	return agentSegments{j.agent, j.setup.Encrypt}
 }
 
 type agentSegments struct {

@@ -175,5 +175,7 @@ func (c *call) DeleteAttr(of owner, key int) error {
 // environment holds the attributes that every communicator shows.
 var environment object
 
-// unsetAttribute reports whether a key is predefined, but never has a value.
-func unsetAttribute(key int) bool { return key == mpi.APPNUM || !standard && key == mpi.APPNUM+1 }
+// unsetAttribute reports whether a key is predefined, but may have no value.
+func unsetAttribute(key int) bool {
+	return slices.ContainsFunc([]int{mpi.APPNUM, mpi.UNIVERSE_SIZE}, func(known int) bool { return key == known || !standard && key == known+1 })
+}

@@ -84,7 +84,6 @@ func (c *call) freeComm(cell cells, free func(*xmpi.Comm) error) error {
 func (*call) CommRank(comm *comm) (int, error)       { return comm.Rank(), nil }
 func (*call) CommSize(comm *comm) (int, error)       { return comm.Size(), nil }
 func (*call) CommTestInter(comm *comm) (bool, error) { return comm.IsInter(), nil }
-func (*call) CommGetParent() (int, error)            { return mpi.COMM_NULL, nil }
 func (*call) CommCompare(a, b *comm) (int, error)    { return fromComparison(a.Compare(b.Comm)), nil }
 func (c *call) CommGroup(comm *comm) (int, error)    { return c.newGroup(comm.Group(), nil) }
 func (*call) CommGetInfo(comm *comm) (int, error)    { return infos.add(comm.hints.clone()), nil }

@@ -222,16 +222,16 @@ var functions = [...]function{
 	{"MPI_Dist_graph_create_adjacent", serveDistgraphcreateadjacent, 10, blocking, false},
 	{"MPI_Dist_graph_neighbors_count", serveDistgraphneighborscount, 4, blocking, false},
 	{"MPI_Dist_graph_neighbors", serveDistgraphneighbors, 7, blocking, false},
-	{"MPI_Comm_spawn", unsupported(5), 8, blocking, false},
-	{"MPI_Comm_spawn_multiple", unsupported(6), 9, blocking, false},
-	{"MPI_Comm_accept", unsupported(3), 5, blocking, false},
-	{"MPI_Comm_connect", unsupported(3), 5, blocking, false},
-	{"MPI_Comm_join", unsupported(-1), 2, blocking, false},
-	{"MPI_Open_port", unsupported(-1), 2, blocking, false},
-	{"MPI_Close_port", unsupported(-1), 1, blocking, false},
-	{"MPI_Publish_name", unsupported(-1), 3, blocking, false},
-	{"MPI_Unpublish_name", unsupported(-1), 3, blocking, false},
-	{"MPI_Lookup_name", unsupported(-1), 3, blocking, false},
+	{"MPI_Comm_spawn", serveCommspawn, 8, blocking, false},
+	{"MPI_Comm_spawn_multiple", serveCommspawnmultiple, 9, blocking, false},
+	{"MPI_Comm_accept", serveCommaccept, 5, blocking, false},
+	{"MPI_Comm_connect", serveCommconnect, 5, blocking, false},
+	{"MPI_Comm_join", serveCommjoin, 2, blocking, false},
+	{"MPI_Open_port", serveOpenport, 2, blocking, false},
+	{"MPI_Close_port", serveCloseport, 1, blocking, false},
+	{"MPI_Publish_name", servePublishname, 3, blocking, false},
+	{"MPI_Unpublish_name", serveUnpublishname, 3, blocking, false},
+	{"MPI_Lookup_name", serveLookupname, 3, blocking, false},
 	{"MPI_Type_contiguous", serveTypecontiguous, 3, blocking, false},
 	{"MPI_Type_contiguous_c", serveTypecontiguous, 3, blocking, true},
 	{"MPI_Type_vector", serveTypevector, 5, blocking, false},
@@ -1945,6 +1945,121 @@ func serveDistgraphneighbors(f *function, args *Arguments) (*object, error) {
 	a0, a1, a2, a3, a4, a5, a6 := c.comm(0), c.int(1), c.array(2, false), c.array(3, false), c.int(4), c.array(5, false), c.array(6, false)
 	if c.err == nil {
 		c.ok(c.DistGraphNeighbors(a0, a1, a2, a3, a4, a5, a6))
+	}
+	return c.owner, c.err
+}
+
+func serveCommspawn(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4, a5, a6, a7 := c.address(0), c.address(1), c.int(2), c.int(3), c.rank(4), c.comm(5), c.pointer(6, standard, "newcomm"), c.array(7, false)
+	if c.err == nil {
+		if r6, err := c.CommSpawn(a0, a1, a2, a3, a4, a5, a7); c.ok(err) {
+			a6.set(0, r6)
+			rememberComm(r6)
+		} else {
+			a6.set(0, mpi.COMM_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveCommspawnmultiple(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4, a5, a6, a7, a8 := c.int(0), c.address(1), c.address(2), c.array(3, false), c.array(4, standard), c.rank(5), c.comm(6), c.pointer(7, standard, "newcomm"), c.array(8, false)
+	if c.err == nil {
+		if r7, err := c.CommSpawnMultiple(a0, a1, a2, a3, a4, a5, a6, a8); c.ok(err) {
+			a7.set(0, r7)
+			rememberComm(r7)
+		} else {
+			a7.set(0, mpi.COMM_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveCommaccept(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4 := c.address(0), c.int(1), c.rank(2), c.comm(3), c.pointer(4, standard, "newcomm")
+	if c.err == nil {
+		if r4, err := c.CommAccept(a0, a1, a2, a3); c.ok(err) {
+			a4.set(0, r4)
+			rememberComm(r4)
+		} else {
+			a4.set(0, mpi.COMM_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveCommconnect(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2, a3, a4 := c.address(0), c.int(1), c.rank(2), c.comm(3), c.pointer(4, standard, "newcomm")
+	if c.err == nil {
+		if r4, err := c.CommConnect(a0, a1, a2, a3); c.ok(err) {
+			a4.set(0, r4)
+			rememberComm(r4)
+		} else {
+			a4.set(0, mpi.COMM_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveCommjoin(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.int(0), c.pointer(1, standard, "newcomm")
+	if c.err == nil {
+		if r1, err := c.CommJoin(a0); c.ok(err) {
+			a1.set(0, r1)
+			rememberComm(r1)
+		} else {
+			a1.set(0, mpi.COMM_NULL)
+		}
+	}
+	return c.owner, c.err
+}
+
+func serveOpenport(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1 := c.info(0), c.address(1)
+	if c.err == nil {
+		c.ok(c.OpenPort(a0, a1))
+	}
+	return c.owner, c.err
+}
+
+func serveCloseport(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0 := c.string(0)
+	if c.err == nil {
+		c.ok(c.ClosePort(a0))
+	}
+	return c.owner, c.err
+}
+
+func servePublishname(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.string(0), c.info(1), c.string(2)
+	if c.err == nil {
+		c.ok(c.PublishName(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveUnpublishname(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.string(0), c.info(1), c.string(2)
+	if c.err == nil {
+		c.ok(c.UnpublishName(a0, a1, a2))
+	}
+	return c.owner, c.err
+}
+
+func serveLookupname(f *function, args *Arguments) (*object, error) {
+	c := call{function: f, args: args}
+	a0, a1, a2 := c.string(0), c.info(1), c.address(2)
+	if c.err == nil {
+		c.ok(c.LookupName(a0, a1, a2))
 	}
 	return c.owner, c.err
 }

@@ -41,8 +41,9 @@ func nthPair(handle, n int) (p pair) {
 	return p
 }
 
-func (c *call) info(i int) *info {
-	handle := c.args[i]
+func (c *call) info(i int) *info { return c.infoOf(c.args[i]) }
+
+func (c *call) infoOf(handle int) *info {
 	if handle == mpi.INFO_NULL {
 		return nil
 	}

@@ -31,7 +31,7 @@ func (*call) InitThread(_, _ address, required int) (int, error) {
 	}
 	defineComm(mpi.COMM_WORLD, "MPI_COMM_WORLD", everyone)
 	defineComm(mpi.COMM_SELF, "MPI_COMM_SELF", everyone.Session().Self())
-	describeJob(everyone.Size())
+	describeJob(everyone.Session())
 	rememberComm(mpi.COMM_WORLD)
 	rememberComm(mpi.COMM_SELF)
 	setInfo(mpi.INFO_ENV, pair{"maxprocs", strconv.Itoa(everyone.Size())})
@@ -51,13 +51,18 @@ func threadLevels() map[int]string {
 var described sync.Once
 
 // describeJob sets the predefined attributes.
-func describeJob(size int) {
+func describeJob(s *xmpi.Session) {
 	described.Do(func() {
 		environment.predefine(mpi.TAG_UB, xmpi.MaxTag, asInt)
 		environment.predefine(mpi.HOST, mpi.PROC_NULL, asInt)
 		environment.predefine(mpi.IO, mpi.ANY_SOURCE, asInt)
 		environment.predefine(mpi.WTIME_IS_GLOBAL, 0, asInt)
-		environment.predefine(mpi.UNIVERSE_SIZE, size, asInt)
+		if slots := s.Universe(); slots != xmpi.Undefined {
+			environment.predefine(mpi.UNIVERSE_SIZE, slots, asInt)
+		}
+		if program := s.Program(); program != xmpi.Undefined {
+			environment.predefine(mpi.APPNUM, program, asInt)
+		}
 		lastUsed := cells{addressOf(&shim.status.lastUsedCode), true} // the shim keeps it up to date
 		lastUsed.set(0, max(lastUsed.get(0), mpi.ERR_LASTCODE))
 		environment.attach(&attribute{handle: mpi.LASTUSEDCODE, width: asInt, cell: lastUsed})

@@ -37,5 +37,9 @@ var sentinels = []struct {
 	{xmpi.ErrAttach, &mpi.ERR_RMA_ATTACH},
 	{xmpi.ErrMemory, &mpi.ERR_NO_MEM},
 	{unix.ENOMEM, &mpi.ERR_NO_MEM},
+	{xmpi.ErrSpawn, &mpi.ERR_SPAWN},
+	{xmpi.ErrPort, &mpi.ERR_PORT},
+	{xmpi.ErrName, &mpi.ERR_NAME},
+	{xmpi.ErrService, &mpi.ERR_SERVICE},
 	{xmpi.ErrFreed, &mpi.ERR_WIN},
 }

@@ -55,7 +55,7 @@ func (c *call) SessionInit(hints *info, h *errhandler) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	describeJob(inner.WorldGroup().Size())
+	describeJob(inner)
 	open.Lock()
 	defer open.Unlock()
 	open.sessions = append(open.sessions, inner)

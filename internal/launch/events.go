@@ -73,6 +73,9 @@ func (j *job) handle(from *host, message any) {
 
 func (j *job) failureReported(from *host, m daemon.Failed) {
 	cause := fmt.Sprintf("%s %s", j.nameOf(m.Rank), m.Failure)
+	if w := j.ranks[m.Rank].world; m.Failure.AtStart && w.number > 0 { // It may have lost its parents at the last step.
+		j.abandonWorld(w, cause)
+	}
 	if j.failsSpawn(m.Rank, cause) {
 		return
 	}

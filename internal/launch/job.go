@@ -205,6 +205,9 @@ func (j *job) broadcast(command any) {
 	}
 }
 
+// isRank checks a number that a rank has sent.
+func (j *job) isRank(number int) bool { return uint(number) < uint(len(j.ranks)) }
+
 func (j *job) hostOf(rank int) *host { return j.hosts[j.layout.hostOf[rank]] }
 
 func (j *job) nameOf(rank int) string { return j.describeRank(rank) + " on " + j.hostOf(rank).name }

@@ -22,7 +22,7 @@ import (
 )
 
 // MaxRanks bounds a job.
-const MaxRanks = 1 << 20
+const MaxRanks = agent.MaxRanks
 
 // Options are the command line of xmpi-run.
 type Options struct {

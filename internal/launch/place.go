@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -57,7 +56,9 @@ func (o *Options) layout() (l layout, err error) {
 	}
 	l.given = slices.Clone(l.hosts)
 	for i := range l.given {
-		l.given[i].Slots = cmp.Or(o.PerHost, l.given[i].Slots)
+		if o.PerHost > 0 {
+			l.given[i].Slots, l.given[i].Stated = o.PerHost, true
+		}
 	}
 	if o.Spawn != nil {
 		l.hosts = nil

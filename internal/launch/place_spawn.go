@@ -100,7 +100,7 @@ func (l *layout) hostsOf(o *Options, command agent.Command, caller int) (hosts [
 		}
 	}
 	if command.HostFile != "" {
-		more, err := hostfile.Parse("the host file", strings.NewReader(command.HostFile))
+		more, err := hostfile.Parse("the host file", strings.NewReader(string(command.HostFile)))
 		if err != nil {
 			return nil, true, err
 		}
@@ -131,8 +131,11 @@ func (l *layout) labIndex(h hostfile.Host) int {
 	return slices.IndexFunc(l.given, func(given hostfile.Host) bool { return hostKey(given) == hostKey(h) })
 }
 
-// universe returns the slots of the hosts that the job was given.
+// universe returns the slots of the hosts that the job was given, or zero if the user has stated none.
 func (l *layout) universe() (slots int) {
+	if !slices.ContainsFunc(l.given, func(h hostfile.Host) bool { return h.Stated }) {
+		return 0
+	}
 	for _, h := range l.given {
 		slots += h.Slots
 	}

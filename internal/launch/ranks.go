@@ -69,7 +69,7 @@ func (j *job) checkInit(w *world) {
 // awaitInit watches for a rank that never comes. waited is the time since the last one did.
 func (j *job) awaitInit(w *world, joined int, waited time.Duration) {
 	late := slices.IndexFunc(j.ranksOf(w), func(r rank) bool { return !r.joined })
-	if late < 0 || j.stopping || w.abandoned {
+	if late < 0 || j.stopping || w.abandoned != "" {
 		return
 	}
 	late += w.first
@@ -90,7 +90,7 @@ func (j *job) awaitInit(w *world, joined int, waited time.Duration) {
 func (j *job) rankExited(exit daemon.Exited) {
 	r := j.ranks[exit.Rank]
 	switch status, cause := describeExit(exit); {
-	case r.failure != "" || r.world.abandoned:
+	case r.failure != "" || r.world.abandoned != "":
 	case status != 0 && r.left:
 		// The others are past Finalize too and need nothing of it. They may be saving results.
 		j.recordFailure(status, j.nameOf(exit.Rank)+" "+cause)
@@ -116,8 +116,8 @@ func (j *job) rankGone(number int) {
 	j.ranks[number].exited = true
 	j.exited++
 	j.hostOf(number).running--
-	if r := j.ranks[number]; r.failure == "" && (r.left || r.world.abandoned) {
-		j.notifyFinalized(number)
+	if r := j.ranks[number]; r.failure == "" && (r.left || r.world.abandoned != "") {
+		j.notifyExited(number)
 	}
 	if j.exited == len(j.ranks) {
 		j.finish()

@@ -18,7 +18,7 @@ const finalizedDelay = 2 * time.Millisecond
 type spawn struct {
 	reply     func(error) // nil once it has been called, and for the first world
 	connected int
-	abandoned bool
+	abandoned string // why, if it is
 }
 
 // answer deals with a rank's question, now or later.
@@ -38,7 +38,7 @@ func (j *job) answer(from *host, q daemon.Question) {
 			reply(err)
 		}
 	default:
-		from.send(daemon.Answer{ID: q.ID, Finalized: slices.DeleteFunc(q.Finalized, func(rank int) bool { return !j.ranks[rank].left })})
+		from.send(daemon.Answer{ID: q.ID, Finalized: slices.DeleteFunc(q.Finalized, func(rank int) bool { return !j.isRank(rank) || !j.ranks[rank].left })})
 	}
 }
 
@@ -86,6 +86,9 @@ func programsOf(commands []agent.Command) (programs []Program) {
 
 func (j *job) rankConnected(number int) {
 	r := &j.ranks[number]
+	if r.connected {
+		return
+	}
 	r.connected = true
 	r.world.connected++
 	if r.world.connected == r.world.size {
@@ -106,15 +109,15 @@ func (j *job) failsSpawn(number int, cause string) bool {
 	if r.world.reply != nil && !r.connected {
 		j.abandonWorld(r.world, cause)
 	}
-	return r.world.abandoned
+	return r.world.abandoned != ""
 }
 
 // abandonWorld ends what there is of a world that cannot start.
 func (j *job) abandonWorld(w *world, cause string) {
-	if w.reply == nil {
+	if w.abandoned != "" {
 		return
 	}
-	w.abandoned = true
+	w.abandoned = cause
 	w.answer(errors.New(cause))
 	for number := w.first; number < w.first+w.size; number++ {
 		if h := j.hostOf(number); w.launched && !h.lost {
@@ -128,14 +131,14 @@ func (j *job) abandonWorld(w *world, cause string) {
 // abandonWorldsOn is for a host that cannot be reached.
 func (j *job) abandonWorldsOn(h *host, cause string) {
 	for _, w := range j.worlds {
-		if w.byHost[h] != nil {
+		if w.byHost[h] != nil && w.reply != nil {
 			j.abandonWorld(w, cause)
 		}
 	}
 }
 
-// notifyFinalized tells the ranks of other worlds to expect no more of one that has exited.
-func (j *job) notifyFinalized(number int) {
+// notifyExited tells the ranks of other worlds to expect no more of one that has finalized, or was abandoned.
+func (j *job) notifyExited(number int) {
 	if len(j.worlds) == 1 {
 		return
 	}
@@ -145,7 +148,8 @@ func (j *job) notifyFinalized(number int) {
 			j.finalized = nil
 		})
 	}
-	j.finalized = append(j.finalized, agent.FailedRank{Rank: number, Finalized: true})
+	cause := j.ranks[number].world.abandoned
+	j.finalized = append(j.finalized, agent.FailedRank{Rank: number, Reason: cause, Finalized: cause == ""})
 }
 
 // describeRank is how the user knows a job rank.

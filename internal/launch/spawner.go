@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"errors"
 	"io"
 	"os"
 	"syscall"
@@ -19,6 +20,10 @@ func RunForParent() (status int, err error) {
 	}
 	o := Defaults("xmpi-run")
 	o.Options, o.Spawn, o.Programs, o.parent = order.Options, &order.SpawnRequest, programsOf(order.Commands), parent
+	if order.Version != agent.ProtocolVersion {
+		o.tellParent(errors.New("the program and xmpi-run are different versions of xmpi: rebuild the older"))
+		return StatusUsage, nil
+	}
 	status, err = Run(o)
 	if err != nil {
 		o.tellParent(err)

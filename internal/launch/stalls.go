@@ -2,6 +2,7 @@ package launch
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/xmpi-go/xmpi/internal/host/daemon"
@@ -20,6 +21,7 @@ type paths struct {
 
 // rankStalled passes a rank's report to the detector, and has the other ends poll their links.
 func (j *job) rankStalled(sender int, lanes []stall.Lane) {
+	lanes = slices.DeleteFunc(lanes, func(lane stall.Lane) bool { return !j.isRank(lane.Rank) })
 	for _, alarm := range j.detector.Report(sender, lanes) {
 		switch {
 		case !j.ranks[sender].alive() || !j.ranks[alarm.Rank].alive() || j.stopping:

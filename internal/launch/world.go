@@ -63,7 +63,7 @@ func (j *job) ranksOf(w *world) []rank { return j.ranks[w.first:][:w.size] }
 
 // launch starts a world once every one of its hosts has answered, so that it runs whole or not at all.
 func (j *job) launch(w *world) {
-	if w.launched || w.abandoned || slices.ContainsFunc(w.parts, func(p *part) bool { return !p.host.connected }) {
+	if w.launched || w.abandoned != "" || slices.ContainsFunc(w.parts, func(p *part) bool { return !p.host.connected }) {
 		return
 	}
 	w.launched = true
@@ -71,7 +71,7 @@ func (j *job) launch(w *world) {
 	for _, p := range w.parts {
 		spec := daemon.World{
 			Number: w.number, First: w.first, Hosts: j.layout.hostOf[w.first:][:w.size], Programs: w.local, Parent: w.parent,
-			Local: len(j.layout.given) == 1 && len(j.hosts) == 1, Sharing: p.host.running,
+			Local: len(j.layout.given) == 1 && len(w.parts) == 1 && hostKey(j.layout.given[0]) == hostKey(j.layout.hosts[p.host.spec.Host]), Sharing: p.host.running,
 		}
 		if p.host.spec.Via != daemon.ViaPipe {
 			spec.Programs = w.remote

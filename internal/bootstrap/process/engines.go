@@ -69,6 +69,9 @@ func (s *Engines) Fail(rank int, reason string) {
 	s.each(func(e *core.Engine) { e.Fail(rank, reason) })
 }
 
+// Forget implements bootstrap.Engines.
+func (s *Engines) Forget(rank int) { s.each(func(e *core.Engine) { e.Forget(rank) }) }
+
 // Poll implements bootstrap.Engines.
 func (s *Engines) Poll(atLeast time.Duration) []stall.Lane {
 	longest := map[int]stall.Lane{}

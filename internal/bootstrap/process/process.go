@@ -52,7 +52,7 @@ var Join = sync.OnceValues(func() (*Process, error) {
 	job.OnQuery(p.describe)
 	p.Engines = newEngines()
 	p.Engines.Add(engine)
-	job.WatchFailures(p.Engines)
+	job.WatchFailures(engine, p.Engines)
 	return p, nil
 })
 

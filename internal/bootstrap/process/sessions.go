@@ -40,6 +40,7 @@ func (p *Process) Open() error {
 		if err := p.Job.Resume(); err != nil {
 			return err
 		}
+		p.Job.Worlds.Resume()
 		p.paused = false
 	}
 	p.open++
@@ -71,6 +72,7 @@ func (p *Process) Close(synchronized bool) (err error) {
 		err = p.Job.Barrier()
 	}
 	p.release()
+	err = errors.Join(err, p.Job.Worlds.Pause(synchronized))
 	reports, counters := mpit.Stats()
 	if p.Job.CanPause() {
 		return errors.Join(err, p.Job.Pause(reports, counters))

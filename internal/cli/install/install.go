@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 )
 
 // ErrNoLibrary means that the tree holds the commands alone.
@@ -28,4 +30,23 @@ func Root() (string, error) {
 		return "", fmt.Errorf("%w (build it with make): %w", ErrNoLibrary, err)
 	}
 	return root, nil
+}
+
+// Launcher returns the xmpi-run for a program that has none: the one in the tree of the C library that the program has
+// loaded, or else the one on the PATH.
+func Launcher() (string, error) {
+	maps, _ := os.ReadFile("/proc/self/maps") // The PATH is left.
+	for line := range strings.Lines(string(maps)) {
+		if before, ok := strings.CutSuffix(line, "/lib/libxmpi.so\n"); ok {
+			_, root, _ := strings.Cut(before, "/")
+			if path, err := exec.LookPath(filepath.Join("/", root, "bin", "xmpi-run")); err == nil {
+				return path, nil
+			}
+		}
+	}
+	path, err := exec.LookPath("xmpi-run")
+	if err != nil {
+		return "", fmt.Errorf("a program that xmpi-run did not start needs it on the PATH: %w", err)
+	}
+	return path, nil
 }

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
-	"time"
 
 	"github.com/xmpi-go/xmpi/internal/host/proc"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
@@ -29,11 +27,7 @@ type client struct {
 // Dial connects to the agent of a ticket, and returns the HelloRequest to send.
 func Dial(ticket string, rank int) (*rpc.Conn, HelloRequest, error) {
 	name, secret, _ := strings.Cut(ticket, ":")
-	socket, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: name})
-	for errors.Is(err, syscall.EAGAIN) { // More ranks are connecting than net.core.somaxconn.
-		time.Sleep(5 * time.Millisecond)
-		socket, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: name})
-	}
+	socket, err := rpc.Dial(name)
 	if err != nil {
 		return nil, HelloRequest{}, fmt.Errorf("cannot reach this host's agent, which must be in the same network namespace: %w", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/xmpi-go/xmpi/internal/host/names"
+	"github.com/xmpi-go/xmpi/internal/host/proc"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 )
 
@@ -24,22 +25,23 @@ const (
 	Names     = rpc.Method[names.Request, names.Reply]("names")
 )
 
+// MaxRanks bounds the ranks that a job has at once.
+const MaxRanks = 1 << 20
+
 // Place is what a rank learns of its job as it starts.
 type Place struct {
 	First    int    `json:",omitempty"` // the job rank of its world's first
 	Program  int    `json:",omitempty"` // which of its world's commands it runs
 	Universe int    `json:",omitempty"` // the slots of the job's hosts; zero if nobody knows
 	Parent   string `json:",omitempty"` // the port of the ranks that spawned it
+	Local    bool   `json:",omitempty"` // it spawns on this machine unless it names another
 }
 
 // Job is what a rank learns of it only when it meets another world.
 type Job struct {
 	Options Options
 	ID      uint64 // zero without xmpi-run
-	Spawn   int    // which of the job's worlds the rank is in, from zero
 	Hosts   []int  // the job's number for each host of that world; nil without xmpi-run
-	// Local says that the job has no other host to spawn on.
-	Local bool
 }
 
 // SpawnRequest asks for a new world.
@@ -58,7 +60,8 @@ type Command struct {
 	// DirOptional lets a host that lacks Dir use its login directory.
 	DirOptional bool
 	// Hosts is a list as for --host, and HostFile the text of a file as for --hostfile.
-	Hosts, HostFile string
+	Hosts    string
+	HostFile rpc.String
 }
 
 // A process that xmpi-run did not start spawns by running it with the argument SpawnerRole, and a socket at
@@ -72,6 +75,7 @@ const (
 
 // SpawnOrder is a SpawnRequest for a job of its own.
 type SpawnOrder struct {
+	Version int // the ProtocolVersion
 	SpawnRequest
 	Options Options
 }
@@ -100,7 +104,12 @@ func (a *Agent) serveWorlds(conn *rpc.Conn, rank int) {
 		return
 	}
 	Names.Handle(conn, func(r names.Request) (names.Reply, error) { return launcher.Names(rank, r), nil })
-	Spawn.Handle(conn, func(r SpawnRequest) (rpc.None, error) { return rpc.None{}, launcher.Spawn(rank, r) })
+	Spawn.Handle(conn, func(r SpawnRequest) (rpc.None, error) {
+		if !proc.RunsAs(a.PID(rank), a.config.UID) {
+			return rpc.None{}, errors.New("the rank is no longer the job's user, whom its children would run as")
+		}
+		return rpc.None{}, launcher.Spawn(rank, r)
+	})
 	Connected.Handle(conn, func(rpc.None) (rpc.None, error) {
 		launcher.Connected(rank)
 		return rpc.None{}, nil

@@ -41,7 +41,7 @@ type (
 		Hosts    []int // of each of its ranks
 		Programs []Program
 		Parent   string // the port of the ranks that spawned it
-		Local    bool   // the job has one host
+		Local    bool   // the job was given only the host that this world is on
 		// Before and Sharing count the ranks on this machine: those of earlier hosts, and all.
 		Before, Sharing int
 	}

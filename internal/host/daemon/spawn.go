@@ -30,34 +30,16 @@ func (d *daemon) spawn(w *world, rank, local, locals int) error {
 		Args: program.Args, Dir: string(program.Dir), ExtraFiles: []*os.File{pmiSocket},
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, Credential: d.spec.User.Credential()},
 	}
-	if _, err := os.Stat(cmd.Dir); err != nil {
-		if !program.DirOptional {
-			return fmt.Errorf("working directory: %w", err)
-		}
-		cmd.Dir, err = os.Getwd()
-		if err != nil {
-			return err
-		}
-	}
-	cmd.Env = slices.Concat(os.Environ(), []string(program.Env), []string{
-		"PWD=" + cmd.Dir,
+	variables := []string{
 		agent.EnvTicket + "=" + w.agent.Ticket(),
 		pmi.EnvFD + "=3",
 		pmi.EnvRank + "=" + strconv.Itoa(rank),
 		pmi.EnvSize + "=" + strconv.Itoa(len(w.Hosts)),
 		"MPI_LOCALRANKID=" + strconv.Itoa(local),
 		"MPI_LOCALNRANKS=" + strconv.Itoa(locals),
-	})
-	cmd.Path, err = find(cmd, program.Path)
-	if err != nil {
-		return err
 	}
-	if !filepath.IsAbs(cmd.Path) {
-		cmd.Path = cmd.Dir + "/" + cmd.Path // Join would resolve ".." without following links.
-	}
-	// The library is this host's own, which need not be where the launcher's is.
-	cmd.Env, err = install.Preload(cmd.Path, cmd.Env)
-	if err != nil {
+	// A rank may have named these files, and must learn of them only what it could itself.
+	if err := d.spec.User.Do(func() error { return resolve(cmd, program, variables) }); err != nil {
 		return err
 	}
 
@@ -71,6 +53,30 @@ func (d *daemon) spawn(w *world, rank, local, locals int) error {
 	}
 	d.running[cmd.Process.Pid] = w.First + rank
 	return cmd.Process.Release() // The loop reaps it.
+}
+
+// resolve settles a command's directory, file and environment.
+func resolve(cmd *exec.Cmd, program Program, variables []string) (err error) {
+	if _, err := os.Stat(cmd.Dir); err != nil {
+		if !program.DirOptional {
+			return fmt.Errorf("working directory: %w", err)
+		}
+		cmd.Dir, err = os.Getwd()
+		if err != nil {
+			return err
+		}
+	}
+	cmd.Env = slices.Concat(os.Environ(), []string(program.Env), []string{"PWD=" + cmd.Dir}, variables)
+	cmd.Path, err = find(cmd, program.Path)
+	if err != nil {
+		return err
+	}
+	if !filepath.IsAbs(cmd.Path) {
+		cmd.Path = cmd.Dir + "/" + cmd.Path // Join would resolve ".." without following links.
+	}
+	// The library is this host's own, which need not be where the launcher's is.
+	cmd.Env, err = install.Preload(cmd.Path, cmd.Env)
+	return err
 }
 
 // find looks for the program in some directories, on the rank's own PATH and then, as mpirun does, in its directory.

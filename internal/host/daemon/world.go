@@ -103,11 +103,11 @@ func (w *world) programOf(rank int) int {
 }
 
 func (w *world) Place(rank int) agent.Place {
-	return agent.Place{First: w.First, Program: w.programOf(rank), Universe: w.spec.Universe, Parent: w.Parent}
+	return agent.Place{First: w.First, Program: w.programOf(rank), Universe: w.spec.Universe, Parent: w.Parent, Local: w.Local}
 }
 
 func (w *world) Job() agent.Job {
-	job, seen := agent.Job{ID: w.spec.Job, Spawn: w.Number, Local: w.Local}, map[int]bool{}
+	job, seen := agent.Job{ID: w.spec.Job}, map[int]bool{}
 	for _, host := range w.Hosts {
 		if !seen[host] {
 			seen[host], job.Hosts = true, append(job.Hosts, host)

@@ -58,6 +58,9 @@ type entry struct {
 // Do carries out a request. A job's own names come before those of others, so jobs that know nothing of each other
 // may use the same.
 func (t *Table) Do(r Request) Reply {
+	if len(r.Service) > MaxLength || len(r.Port) > MaxLength {
+		return Reply{}
+	}
 	reply := t.local(r)
 	if r.Action == Lookup && !reply.OK {
 		reply.Port = t.fetch(r.Service)

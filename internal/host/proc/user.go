@@ -7,6 +7,7 @@ import (
 	"os/user"
 	"runtime"
 	"strconv"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -64,11 +65,15 @@ func (u *User) Environ() []string {
 	return append(os.Environ(), "USER="+u.Name, "LOGNAME="+u.Name, "HOME="+u.Home)
 }
 
-// Do runs f with u's rights to files. The thread it runs on then ends, so call it before starting
-// any child that has a Pdeathsig.
+// Do runs f with u's rights to files. Its thread then gets its own back and lives on, since it may be the parent of
+// a child that has a Pdeathsig.
 func (u *User) Do(f func() error) error {
 	if u == nil {
 		return f()
+	}
+	groups, err := unix.Getgroups()
+	if err != nil {
+		return err
 	}
 	result := make(chan error)
 	go func() {
@@ -77,9 +82,21 @@ func (u *User) Do(f func() error) error {
 		if err == nil {
 			err = f()
 		}
+		if errors.Join(unix.Setfsuid(os.Geteuid()), unix.Setfsgid(os.Getegid()), unix.Setgroups(groups)) == nil {
+			runtime.UnlockOSThread()
+		}
 		result <- err
 	}()
 	return <-result
+}
+
+// RunsAs reports whether a process has a user's effective ID. One that has gone has none.
+func RunsAs(pid, uid int) bool {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, ids, _ := strings.Cut(string(status), "\nUid:")
+	var own, effective int
+	_, err := fmt.Sscan(ids, &own, &effective)
+	return err == nil && effective == uid
 }
 
 // Elevated reports whether this program gained privilege by being run: from file capabilities or a

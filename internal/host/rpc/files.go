@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -16,6 +17,17 @@ func Pair() (a, b *os.File, err error) {
 		return nil, nil, os.NewSyscallError("socketpair", err)
 	}
 	return os.NewFile(uintptr(fds[0]), "socket"), os.NewFile(uintptr(fds[1]), "socket"), nil
+}
+
+// Dial connects to a Unix socket. It waits while more are connecting than net.core.somaxconn.
+func Dial(name string) (*net.UnixConn, error) {
+	for {
+		socket, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: name})
+		if !errors.Is(err, unix.EAGAIN) {
+			return socket, err
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
 }
 
 // Socket turns a file, which it closes, into a connection.
