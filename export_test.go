@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/xmpi-go/xmpi/core"
+	"github.com/xmpi-go/xmpi/internal/mpi/group"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
@@ -50,3 +51,6 @@ func (c *Comm) OpenSimulatedDevice(ctx context.Context, config core.Config, fail
 	}
 	return d, d.engine, nil
 }
+
+// GroupOf returns that of some ranks, as this process numbers them.
+func (s *Session) GroupOf(ranks []int) Group { return Group{s, group.Of(ranks)} }

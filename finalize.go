@@ -66,7 +66,8 @@ func (s *Session) runFinalizeBarriers() (err error) {
 	}
 	for i := range barriers {
 		err = errors.Join(err, s.engine.Wait(context.Background(), &barriers[i]))
-		if result := barriers[i].Status.Err; !errors.Is(result, ErrFailed) { // nobody waits for a failed rank
+		// Nobody waits for a failed rank, so one of another world may have left the barrier early, and exited.
+		if result := barriers[i].Status.Err; !errors.Is(result, ErrFailed) && !errors.Is(result, ErrUnreachable) {
 			err = errors.Join(err, result)
 		}
 	}

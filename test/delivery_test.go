@@ -183,7 +183,7 @@ func TestFinalizeReleasesThoseWhoWait(t *testing.T) {
 }
 
 func TestExamples(t *testing.T) {
-	for example, want := range map[string]string{"hello": "hello from rank 3 of 4 on ", "halo": "4000 cells, 500 steps"} {
+	for example, want := range map[string]string{"hello": "hello from rank 3 of 4 on ", "halo": "4000 cells, 500 steps", "spawn": "π is 3.141592654, by 4 workers"} {
 		output, err := jobtest.Launch(t, "--lab 2 -n 4", jobtest.Build(t, "examples/"+example))
 		require.NoError(t, err, output)
 		require.Contains(t, output, want)

@@ -23,7 +23,7 @@ import (
 const testTimeout = 60 * time.Second
 
 // The programs under test, in a directory that every user can read.
-var bin, launcher, rank, worker string
+var bin, launcher, rank, worker, spawner string
 
 func TestMain(m *testing.M) {
 	var err error
@@ -32,8 +32,8 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(bin)
 	launcher, rank = filepath.Join(bin, "run", "xmpi-run"), filepath.Join(bin, "rank")
-	worker = filepath.Join(bin, "worker")
-	build := exec.Command("sh", "-ec", `go build -o "$0/" . ../xmpi-exec ../xmpi-grant ../xmpi-attach ./testdata/rank ./testdata/worker ./testdata/sessions
+	worker, spawner = filepath.Join(bin, "worker"), filepath.Join(bin, "spawner")
+	build := exec.Command("sh", "-ec", `go build -o "$0/" . ../xmpi-exec ../xmpi-grant ../xmpi-attach ./testdata/rank ./testdata/worker ./testdata/sessions ./testdata/spawner
 		cd "$0"; mkdir run grant; mv xmpi-run xmpi-exec run; mv xmpi-grant grant; chmod -R a+rX .`, bin)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {

@@ -1,4 +1,4 @@
-// Command survive counts primes, loses a rank halfway, and still gets the right answer.
+// Command survive counts primes, loses a rank halfway, replaces it, and still gets the right answer.
 //
 //	xmpi-run --keep-going -n 4 survive
 package main
@@ -34,30 +34,68 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, world *xmpi.Comm) error {
-	comm, total := world, 0
-	for step := 0; step < steps; {
-		if step == steps/2 && world.Rank() == 1 {
+// progress is all that a replacement needs to know.
+type progress struct{ Ranks, Step, Total int }
+
+func run(ctx context.Context, world *xmpi.Comm) (err error) {
+	comm, at, doomed := world, progress{Ranks: world.Size()}, world.Rank() == 1
+	if survivors := xmpi.Parent(); survivors != nil {
+		doomed = false
+		if comm, at, err = unite(ctx, survivors, true, at); err != nil {
+			return err
+		}
+	}
+	for at.Step < steps {
+		if at.Step == steps/2 && doomed {
 			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
 		}
-		found, err := count(ctx, comm, step)
+		found, err := count(ctx, comm, at.Step)
 		done, err := confirm(ctx, comm, err)
 		if err != nil {
 			return err
 		}
 		if done {
-			total, step = total+found, step+1
-		} else if comm, err = comm.Shrink(ctx); err != nil { // The survivors repeat the step.
+			at.Total, at.Step = at.Total+found, at.Step+1
+		} else if comm, err = repair(ctx, comm, at); err != nil { // All then repeat the step.
 			return err
 		}
 	}
-	if total != want {
-		return fmt.Errorf("counted %d primes, not %d", total, want)
+	if at.Total != want {
+		return fmt.Errorf("counted %d primes, not %d", at.Total, want)
 	}
 	if comm.Rank() == 0 {
-		fmt.Printf("%d primes below %d, with %d of %d ranks left\n", total, steps*perStep, comm.Size(), world.Size())
+		fmt.Printf("%d primes below %d, with %d of %d ranks at work\n", at.Total, steps*perStep, comm.Size(), at.Ranks)
 	}
 	return nil
+}
+
+// repair returns a communicator of the survivors, and of a new rank for each dead one.
+func repair(ctx context.Context, broken *xmpi.Comm, at progress) (*xmpi.Comm, error) {
+	survivors, err := broken.Shrink(ctx)
+	if err != nil {
+		return nil, err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	replacements, err := survivors.Spawn(ctx, 0, xmpi.Command{Program: self, Ranks: at.Ranks - survivors.Size()})
+	if err != nil {
+		return nil, err
+	}
+	comm, _, err := unite(ctx, replacements, false, at)
+	return comm, err
+}
+
+// unite merges the survivors and the replacements, who come last and learn how far the work has got.
+func unite(ctx context.Context, inter *xmpi.Comm, replacement bool, at progress) (*xmpi.Comm, progress, error) {
+	comm, err := inter.Merge(ctx, replacement)
+	if err != nil {
+		return nil, at, err
+	}
+	state := []progress{at}
+	err = xmpi.Bcast(ctx, comm, state, 0)
+	return comm, state[0], err
 }
 
 // count deals one step's numbers to however many ranks there are.

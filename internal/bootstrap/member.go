@@ -119,7 +119,7 @@ func (s *peers) leave(rank int) bool {
 func (s *peers) hostOf(rank int) int { return s.get(rank).host }
 
 func (s *peers) onNetwork(rank int) addrtable.Record {
-	if p := s.get(rank); p.remote {
+	if p := s.get(rank); p.remote && (s.key == nil || s.secret(rank) != nil) {
 		return p.Network
 	}
 	return nil

@@ -85,7 +85,8 @@ func (j *job) launch(w *world) {
 		p.host.send(spec)
 		before += p.ranks
 	}
-	if w.parent != "" { // Its parents wait, if none of its own ranks does.
+	w.local, w.remote = nil, nil // A job may spawn for weeks.
+	if w.parent != "" {          // Its parents wait, if none of its own ranks does.
 		j.awaitInit(w, 0, 0)
 	}
 }

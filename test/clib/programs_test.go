@@ -9,8 +9,9 @@ import (
 // Each program checks one chapter of MPI by itself.
 func TestChapters(t *testing.T) {
 	for _, chapter := range []string{
-		"messages", "partitioned", "tools", "fortran", "requests", "buffers", "datatypes", "layouts", "counts", "collectives", "blocks", "reductions",
-		"communicators", "groups", "topologies", "windows", "onesided", "environment", "objects", "mistakes", "files",
+		"messages", "partitioned", "requests", "buffers", "datatypes", "layouts", "counts", "collectives", "blocks",
+		"reductions", "communicators", "groups", "topologies", "windows", "onesided", "files", "processes",
+		"environment", "objects", "tools", "fortran", "mistakes",
 	} {
 		for abi, flag := range map[string]string{"mpich": "-UMPI_ABI", "standard": "-mpi-abi"} {
 			t.Run(chapter+"/"+abi, func(t *testing.T) {
@@ -45,4 +46,14 @@ func TestProgramsBuiltAgainstMPICH(t *testing.T) {
 
 func TestMpi4py(t *testing.T) {
 	require.Equal(t, passed, run(t, job(t, "--lab 2 -n 3", mpich(t, "bin/python"), "testdata/objects.py")...))
+}
+
+func TestTheUniverseIsTheSlotsThatTheUserStated(t *testing.T) {
+	require.Equal(t, passed, run(t, job(t, "--lab 2 --ppn 4 -n 2", xmpicc(t, "processes.c"), "8")...))
+}
+
+func TestMpi4pysPool(t *testing.T) {
+	python := mpich(t, "bin/python")
+	require.Equal(t, passed, run(t, job(t, "--lab 2 -n 1", python, "testdata/pool.py")...))
+	require.Equal(t, passed, run(t, "env", "LD_PRELOAD="+built(t, "lib/libmpi.so.12")+":"+built(t, "lib/libmpi_abi.so.1"), python, "testdata/pool.py"), "without a launcher")
 }

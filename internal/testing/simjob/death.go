@@ -38,6 +38,7 @@ type host struct {
 	*sim.Node
 	engine  *core.Engine
 	notices []int
+	numbers numbering // nil in a job of one world
 }
 
 // Yield is called with the engine's lock, and Sleep without.
@@ -59,6 +60,9 @@ func (h *host) tell() {
 	notices := h.notices
 	h.notices = nil
 	for _, rank := range notices {
+		if h.numbers != nil {
+			rank = h.numbers[rank]
+		}
 		h.engine.Fail(rank, KillReason)
 	}
 }

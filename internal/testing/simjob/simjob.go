@@ -21,7 +21,8 @@ type Rank struct {
 }
 
 type job struct {
-	hosts []*host
+	hosts  []*host
+	worlds int // zero for one
 	// unfinished holds the ranks that are alive and have not returned and drained.
 	unfinished map[int]bool
 	// unsettled keeps the ranks answering after that, until the network is idle.
@@ -62,7 +63,11 @@ func (j *job) run(network *sim.Network, links func(*sim.Node) []link.Link, overr
 	for _, node := range network.Nodes {
 		h := &host{Node: node}
 		var err error
-		h.engine, err = core.New(core.Config{Identity: node.Identity, Links: links(node), Dialer: node.Dialer(), Memory: node.Memory(), Overrides: overrides, Simulation: h})
+		config := core.Config{Identity: node.Identity, Links: links(node), Dialer: node.Dialer(), Memory: node.Memory(), Overrides: overrides, Simulation: h}
+		if j.worlds > 0 {
+			h.numbers = divide(&config, j.worlds)
+		}
+		h.engine, err = core.New(config)
 		if err != nil {
 			return err
 		}
