@@ -49,8 +49,12 @@ type daemon struct {
 
 // Run serves one job.
 func Run() error {
-	// Children inherit this thread's affinity, and die with it.
+	// Children inherit this thread's affinity and signal mask, and die with it. A launcher that the C library has
+	// started comes with most signals blocked.
 	runtime.LockOSThread()
+	if err := unix.PthreadSigmask(unix.SIG_SETMASK, &unix.Sigset_t{}, nil); err != nil {
+		return err
+	}
 	if err := proc.Adopt(DaemonName); err != nil {
 		return err
 	}
