@@ -35,8 +35,8 @@ const (
 	ClassLevel     = mpit.Level
 )
 
-// ErrReadOnly means that a ControlVariable cannot be written.
-var ErrReadOnly = mpit.ErrReadOnly
+// ErrUnwritable means that a ControlVariable cannot be written.
+var ErrUnwritable = mpit.ErrUnwritable
 
 // ControlVariables returns them all.
 func ControlVariables() []*ControlVariable { return slices.Clone(mpit.ControlVariables) }

@@ -22,7 +22,7 @@ func TestControlVariablesApplyAtOnce(t *testing.T) {
 			require.Equal(t, want, must(xmpi.LookupControlVariable(name).Read()), name)
 		}
 		require.Nil(t, xmpi.LookupControlVariable("absent"))
-		require.ErrorIs(t, xmpi.LookupControlVariable("unexpected").Write(1), xmpi.ErrReadOnly)
+		require.ErrorIs(t, xmpi.LookupControlVariable("unexpected").Write(1), xmpi.ErrUnwritable)
 		require.ErrorIs(t, xmpi.LookupControlVariable("depth").Write(0), xmpi.ErrArgument)
 		eager := xmpi.LookupControlVariable("eager")
 		require.ErrorIs(t, eager.Write(-2), xmpi.ErrArgument)

@@ -66,7 +66,7 @@ func (c *call) TCvarWrite(handle, from address) error {
 	if err == nil && c.holds(value, 1) {
 		err = v.Write(value.get(0))
 	}
-	if errors.Is(err, mpit.ErrReadOnly) {
+	if errors.Is(err, mpit.ErrUnwritable) {
 		return code(mpi.T_ERR_CVAR_SET_NEVER)
 	}
 	return err

@@ -15,8 +15,8 @@ const ThresholdsVariable = "XMPI_THRESHOLDS"
 // Automatic is the value of a threshold that the costs of the links decide, for each peer.
 const Automatic = -1
 
-// ErrReadOnly means that a control variable cannot be written.
-var ErrReadOnly = errors.New("xmpi: the variable is read-only")
+// ErrUnwritable means that a control variable cannot be written.
+var ErrUnwritable = errors.New("xmpi: the variable is read-only")
 
 // ControlVariable is one of this rank's thresholds. Its value is as in XMPI_THRESHOLDS, where zero
 // turns a protocol off; or Automatic.
@@ -51,7 +51,7 @@ func (v *ControlVariable) Read() (int, error) {
 // Write sets the value, for this rank alone and at once. It may come before Init.
 func (v *ControlVariable) Write(value int) error {
 	if v.ReadOnly {
-		return fmt.Errorf("%w: all ranks need the same %s, from %s", ErrReadOnly, v.Name, ThresholdsVariable)
+		return fmt.Errorf("%w: all ranks need the same %s, from %s", ErrUnwritable, v.Name, ThresholdsVariable)
 	}
 	var o core.Overrides
 	if value != Automatic {
