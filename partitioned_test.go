@@ -237,7 +237,8 @@ func TestPartitionedMessagesEndWithAFailureOrARevocation(t *testing.T) {
 				return
 			}
 			buffer := xmpi.Slice(make([]byte, 2*everyProtocol[seed/3%5]))
-			r, ready := (*xmpi.Request)(nil), func() {}
+			var r *xmpi.Request
+			ready := func() {}
 			if c.Rank() == 0 {
 				send := must(c.PsendInit(buffer, 2, 1, 0))
 				r, ready = send.Request, func() { _, _ = send.Pready(1), send.Pready(0) } // Wait has the error too
