@@ -66,7 +66,8 @@ func collectives(sizes ...int) []point {
 		neighbor_alltoall reduce allreduce reduce_scatter scan exscan`, sizes...)...)
 }
 
-var files = cross("array_write array_read records_write records_read", 256<<10, 16<<20)
+// The peers take many seconds for an access to more records than these.
+var files = append(cross("array_write array_read", 256<<10, 16<<20), cross("records_write records_read", 8<<10, 256<<10)...)
 
 func layouts() []layout {
 	const messages = "pingpong stream bistream"
