@@ -15,9 +15,9 @@ import (
 
 // detour is where a peer's requests go while those through their lane get no reply.
 type detour struct {
-	sought  bool  // requests have gone through other links, and none has been answered through the lane's since
-	via     *lane // nil until one of those answers
-	triedAt proto.Time
+	sought   bool  // requests have gone through other links, and none has been answered through the lane's since
+	via      *lane // nil until one of those answers
+	failback failback
 }
 
 // requestLane returns the lane on which the peer's host may answer, or nil. Its programs know one world's key.
@@ -36,7 +36,7 @@ func (p *Peer) replied(by *port) {
 	if by == p.requestLane().via.port {
 		p.detour = detour{}
 	} else if p.detour.via == nil {
-		p.detour.via, p.detour.triedAt = p.laneOn(by), p.transport.loop.Now()
+		p.detour.via = p.laneOn(by)
 	}
 }
 
@@ -100,10 +100,8 @@ func (x *Exchange) Send(frame []byte) {
 		return
 	}
 	via, loop := x.lane.via, p.transport.loop
-	if d := &p.detour; d.via != nil && loop.Since(d.triedAt) < failbackInterval {
+	if d := &p.detour; d.via != nil && !d.failback.due(loop.Now()) { // the repeat of a try takes the detour
 		via = d.via
-	} else if d.via != nil { // this one tries the lane again, and its repeat takes the detour
-		d.triedAt = loop.Now()
 	}
 	via.sendUnnumbered(proto.FrameRequest, x.timing.Seq, frame)
 	loop.SetTimer(&x.timer, x.timing.Sent(loop.ReadClock()))
@@ -134,7 +132,7 @@ func (x *Exchange) repeat() {
 	now := t.loop.ReadClock()
 	overdue := x.timing.Waited(now) >= failoverAfter
 	if overdue {
-		p.detour = detour{sought: true}
+		p.detour.sought, p.detour.via = true, nil
 		// An empty frame lets the lane find out what is wrong with its path, and move or report it.
 		if l.openFlow().Idle() {
 			l.transmit(t.newBatch(proto.HeaderSize, proto.HeaderSize), true)

@@ -25,6 +25,8 @@ const (
 	failoverAfter = 50 * time.Millisecond
 	// failbackInterval is how often a lane that has moved tries its own link again.
 	failbackInterval = 100 * time.Millisecond
+	// quickFailbacks is how many tries come before that. On a lossy path, a slow peer is enough to move a lane.
+	quickFailbacks = 4
 	// maxRepairs is how often a link is probed for the sake of one frame before the lane leaves it.
 	maxRepairs = 8
 	// holdDown is how long the lane then stays away from its own link, which no ping can vouch for.
@@ -34,12 +36,27 @@ const (
 // failover is what a lane knows of the link that its frames take.
 type failover struct {
 	pingedAt   proto.Time // of the first ping through that link since its last echo, or zero
-	triedAt    proto.Time // of the last ping through its own link, since it moved
+	failback   failback
 	heldUntil  proto.Time // the end of a holdDown
 	repairedAt proto.Time
 	repaired   *lane // whose link was then probed
 	repairs    uint8 // of that link, since the oldest frame became so
 	forced     uint8 // moves that no echo has led, which go round the links
+}
+
+// failback paces the tries of a link that was left.
+type failback struct {
+	triedAt proto.Time
+	tries   uint8
+}
+
+// due reports whether to try now, and then counts the try.
+func (f *failback) due(now proto.Time) bool {
+	if f.tries == quickFailbacks && now.Sub(f.triedAt) < failbackInterval {
+		return false
+	}
+	f.triedAt, f.tries = now, min(f.tries+1, quickFailbacks)
+	return true
 }
 
 // down reports whether the lane should take no new frames: it lives on another's link, and that
@@ -101,7 +118,9 @@ func (l *lane) echoed(via *lane) {
 	}
 }
 
-func (l *lane) moveTo(via *lane) { l.via, l.failover.pingedAt, l.peer.degraded = via, 0, true }
+func (l *lane) moveTo(via *lane) {
+	l.via, l.failover.pingedAt, l.failover.failback, l.peer.degraded = via, 0, failback{}, true
+}
 
 // repair is for a link that passes pings, and not the lane's oldest frame. It counts answers and not
 // time, which a stopped peer lets pass.
@@ -130,8 +149,7 @@ func (p *Peer) recheckPaths() {
 	p.degraded = false
 	for _, l := range p.lanes {
 		f, moved, narrowed := &l.failover, l.via != l, l.mtu() < l.limits.Frame
-		if moved && now >= f.heldUntil && now.Sub(f.triedAt) >= failbackInterval {
-			f.triedAt = now
+		if moved && now >= f.heldUntil && f.failback.due(now) {
 			l.pingVia(l)
 		}
 		if narrowed && now.Sub(l.search.probedAt) >= l.search.interval() {

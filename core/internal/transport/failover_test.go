@@ -127,31 +127,64 @@ func TestRequestsAvoidALinkForAsLongAsItLosesReplies(t *testing.T) {
 		network := sim.New(sim.Config{Seed: seed, Ranks: 2, Rails: 1 + int(seed%2), Loss: float64(seed / 2 % 2 * 5)})
 		network.LosesReplies = func(_, _ int, lane proto.Lane) bool { return lane == proto.FastLane(0) }
 		transporttest.Run(t, network, func(r *rank) {
-			x, repliedBy := r.To(1-r.Node.Rank).NewExchange(), proto.Lane(0)
-			r.HandleRequests(func(h *proto.Header, _ []byte) bool {
-				if h.Kind == proto.FrameRequest {
-					r.Reply(h, make([]byte, proto.HeaderSize))
-				} else if x.Awaits(h) {
-					repliedBy = h.Lane
-					x.Finish()
-				}
-				return true
-			})
+			ask := exchange(r)
 			if r.Node.Rank == 1 {
 				return
 			}
-			askEachMillisecond := func(requests int) {
-				for range requests {
-					x.Send(x.Frame()[:proto.HeaderSize])
-					r.Until(func() bool { return !x.Outstanding() })
-					r.For(time.Millisecond)
-				}
+			for range 500 {
+				ask()
 			}
-			askEachMillisecond(500)
 			assert.Less(t, time.Duration(r.Node.Now()), 750*time.Millisecond, "only the first waits")
 			network.LosesReplies = nil
-			askEachMillisecond(500)
-			assert.Equal(t, proto.FastLane(0), repliedBy)
+			for range 499 {
+				ask()
+			}
+			assert.Equal(t, proto.FastLane(0), ask())
 		})
+	}
+}
+
+// The link loses the first try too, and then works.
+func TestALinkThatWasLeftByBadLuckIsSoonUsedAgain(t *testing.T) {
+	for _, whole := range []bool{false, true} {
+		network, losing := sim.New(sim.Config{Ranks: 2}), true
+		fault := map[bool]*sim.Fault{false: &network.LosesReplies, true: &network.Cut}[whole]
+		*fault = func(_, _ int, lane proto.Lane) bool { return losing && lane == proto.FastLane(0) }
+		transporttest.Run(t, network, func(r *rank) {
+			ask := exchange(r)
+			if r.Node.Rank == 1 {
+				r.OnRecord = func(int, *proto.Record) {}
+				return
+			}
+			if whole {
+				queue(r, noise[:8])
+				r.Until(r.Idle)
+			}
+			assert.NotEqual(t, proto.FastLane(0), ask())
+			assert.NotEqual(t, proto.FastLane(0), ask())
+			losing = false
+			ask()
+			assert.Equal(t, proto.FastLane(0), ask())
+		})
+	}
+}
+
+// exchange has a rank answer requests, and returns a function that makes one and tells which link answered.
+func exchange(r *rank) (ask func() proto.Lane) {
+	x, repliedBy := r.To(1-r.Node.Rank).NewExchange(), proto.Lane(0)
+	r.HandleRequests(func(h *proto.Header, _ []byte) bool {
+		if h.Kind == proto.FrameRequest {
+			r.Reply(h, make([]byte, proto.HeaderSize))
+		} else if x.Awaits(h) {
+			repliedBy = h.Lane
+			x.Finish()
+		}
+		return true
+	})
+	return func() proto.Lane {
+		x.Send(x.Frame()[:proto.HeaderSize])
+		r.Until(func() bool { return !x.Outstanding() })
+		r.For(time.Millisecond)
+		return repliedBy
 	}
 }
