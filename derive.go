@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/mpi/coll"
 	"github.com/xmpi-go/xmpi/internal/mpi/group"
 )
@@ -153,7 +154,7 @@ func (s *Session) createFromGroup(ctx context.Context, bootstrap *coll.Comm) (*C
 }
 
 func (s *Session) bootstrapComm(members *group.Group, name string, numbers ...uint64) *coll.Comm {
-	for _, word := range s.engine.NameGroup(members) {
+	for _, word := range core.NameGroup(s.engine.Identity(), members) {
 		numbers = append(numbers, uint64(word))
 	}
 	return s.collectives.NewComm(coll.Hash(name, append(numbers, uint64(members.Size()))...), members, nil)

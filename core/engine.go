@@ -79,7 +79,7 @@ func New(config Config) (*Engine, error) {
 		Dialer: config.Dialer, Memory: config.Memory, Oversubscribed: config.Oversubscribed, Rails: rails, Capacity: capacity,
 		Get: o.Get, TCP: o.TCP, SingleCopy: o.SingleCopy, Quantum: o.Quantum, Depth: o.Depth,
 	})
-	loop := progress.Config{Descriptors: e.descriptors(), Oversubscribed: config.Oversubscribed, Simulation: config.Simulation}
+	loop := progress.Config{Descriptors: WorldsOf(e).descriptors(), Oversubscribed: config.Oversubscribed, Simulation: config.Simulation}
 	if err := e.loop.Init((*driver)(e), loop); err != nil {
 		return nil, errors.Join(err, (*driver)(e).close())
 	}

@@ -120,7 +120,7 @@ func (s *matcher) deliver(m *Message, from *peer, r *Request) {
 	e := s.engine
 	if (m.arriving() || m.rts) && e.peers.Get(from.rank) != from {
 		r.Status.Source = from.rank
-		e.requests.finish(r, e.whyGone(from.rank))
+		e.requests.finish(r, WorldsOf(e).whyGone(from.rank))
 		return
 	}
 	if m.arriving() {

@@ -20,19 +20,17 @@ import (
 func TestOnlyRunsOfKnownRanksAreAGroup(t *testing.T) {
 	id := link.Identity{Key: 7, Size: 10, Others: new(link.Worlds)}
 	id.Meet(8, 3)
-	e, err := core.New(core.Config{Identity: id, Simulation: sim.New(sim.Config{Ranks: 1}).Nodes[0]})
-	require.NoError(t, err)
-	require.Equal(t, []int{0, 2, 4, 12, 11, 9, 8}, e.ParseGroup([]int64{7, 0, 2, 3, 8, 2, -1, 2, 7, 9, -1, 2}).JobRanks())
+	require.Equal(t, []int{0, 2, 4, 12, 11, 9, 8}, core.ParseGroup(&id, []int64{7, 0, 2, 3, 8, 2, -1, 2, 7, 9, -1, 2}).JobRanks())
 	for _, words := range [][]int64{
 		{7, 0, 1}, {7, -1, 1, 1}, {7, 10, 1, 1}, {7, 0, 1, 0}, {7, 0, 1, 11}, {7, 5, 5, 2}, {7, 1, -2, 2}, {7, 0, math.MinInt64, 3},
 		{7, 0, 0, 7, 7, 0, 0, 7}, {8, 3, 1, 1}, {9, 0, 1, 1},
 	} {
-		require.Nil(t, e.ParseGroup(words), "%v", words)
+		require.Nil(t, core.ParseGroup(&id, words), "%v", words)
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
 		ranks := random.Perm(13)[:1+random.IntN(13)]
-		require.Equal(t, ranks, e.ParseGroup(e.NameGroup(group.Of(ranks))).JobRanks())
+		require.Equal(t, ranks, core.ParseGroup(&id, core.NameGroup(&id, group.Of(ranks))).JobRanks())
 	}
 }
 
@@ -50,10 +48,10 @@ func TestWhatAFinalizedRankSentWholeCanStillBeReceived(t *testing.T) {
 			e.Send(&requests[0], 1, 2, 0, datatype.Of(short), core.Standard)
 			e.Send(&requests[1], 1, 2, 1, datatype.Of(long), core.Standard)
 			e.Flush()
-			e.Forget(1) // It will answer no more, and Drain must not wait for it.
+			core.WorldsOf(e).Forget(1) // It will answer no more, and Drain must not wait for it.
 			return
 		}
-		e.Forget(1)
+		core.WorldsOf(e).Forget(1)
 		got := make([]byte, len(short))
 		e.Recv(&requests[0], 1, 2, 0, datatype.Of(got))
 		e.Recv(&requests[1], 1, 2, 1, datatype.Of(long))

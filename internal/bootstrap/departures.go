@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/stall"
 	"github.com/xmpi-go/xmpi/internal/link"
@@ -87,10 +88,10 @@ func (w *Worlds) depart(rank int, how agent.FailedRank) {
 		return
 	}
 	delete(w.crowded, rank)
-	w.engine.SetOversubscribed(w.job.Oversubscribed || len(w.crowded) > 0)
+	core.WorldsOf(w.engine).SetOversubscribed(w.job.Oversubscribed || len(w.crowded) > 0)
 	if w.memory != nil {
 		for _, l := range w.memory.remove(rank) {
-			_ = w.engine.RemoveLink(l) // It holds nothing that could be lost.
+			_ = core.WorldsOf(w.engine).RemoveLink(l) // It holds nothing that could be lost.
 		}
 	}
 }

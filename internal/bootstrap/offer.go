@@ -135,7 +135,7 @@ func (w *Worlds) attachSegment(sharers []Member) error {
 			return opened.Close()
 		}
 		l := &sharedLink{Link: opened, id: id, memory: w.memory, numbers: numbers, living: len(numbersLeft), receiver: renumbering{numbers: numbers}}
-		if err := w.engine.Extend(core.Extension{Links: []link.Link{l}, Memory: w.memory}); err != nil {
+		if err := core.WorldsOf(w.engine).Extend(core.Extension{Links: []link.Link{l}, Memory: w.memory}); err != nil {
 			return err
 		}
 		w.memory.links = append(w.memory.links, l)

@@ -176,7 +176,7 @@ func (w *Worlds) openRail(toward netip.Addr, records recordSource, secret *aead.
 	address := n.Rails[0].Bulk.Local().Addr().WithZone("")
 	w.engine.Lock()
 	defer w.engine.Unlock()
-	return own, address, w.engine.Extend(core.Extension{Links: n.Links, Dialer: n.Dialer})
+	return own, address, core.WorldsOf(w.engine).Extend(core.Extension{Links: n.Links, Dialer: n.Dialer})
 }
 
 func (w *Worlds) socketsToward(address netip.Addr) (_ agent.Links, _ []*os.File, err error) {
@@ -229,7 +229,7 @@ func (w *Worlds) noteCrowding(self *Member, members []Member) {
 			w.crowded[w.Number(m)] = true
 		}
 	}
-	w.engine.SetOversubscribed(w.job.Oversubscribed || len(w.crowded) > 0)
+	core.WorldsOf(w.engine).SetOversubscribed(w.job.Oversubscribed || len(w.crowded) > 0)
 }
 
 // Pause is for a process that has finalized its last session, and may exit. together says that all its world has. It

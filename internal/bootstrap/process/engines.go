@@ -70,7 +70,7 @@ func (s *Engines) Fail(rank int, reason string) {
 }
 
 // Forget implements bootstrap.Engines.
-func (s *Engines) Forget(rank int) { s.each(func(e *core.Engine) { e.Forget(rank) }) }
+func (s *Engines) Forget(rank int) { s.each(func(e *core.Engine) { core.WorldsOf(e).Forget(rank) }) }
 
 // Poll implements bootstrap.Engines.
 func (s *Engines) Poll(atLeast time.Duration) []stall.Lane {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/mpi/group"
 )
 
@@ -37,12 +38,12 @@ func (s *Service) ballotWords(b *Ballot, id uint64) []int64 {
 	if b.decided {
 		words[4] = 1
 	}
-	return append(words, s.engine.NameGroup(group.Of(b.Failed))...)
+	return append(words, core.NameGroup(s.engine.Identity(), group.Of(b.Failed))...)
 }
 
 // parseBallot returns nil if the words name a rank that there is not.
 func (s *Service) parseBallot(words []int64) *Ballot {
-	failed := s.engine.ParseGroup(words[ballotWords:])
+	failed := core.ParseGroup(s.engine.Identity(), words[ballotWords:])
 	if failed == nil {
 		return nil
 	}

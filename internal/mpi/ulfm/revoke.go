@@ -3,6 +3,7 @@ package ulfm
 import (
 	"slices"
 
+	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/mpi/group"
 )
 
@@ -72,7 +73,7 @@ func (s *Service) closeRings(failed int) {
 
 // words are the context and the members, since their receiver may not have made the communicator yet.
 func (s *Service) words(r *revocation) []int64 {
-	return append([]int64{int64(r.context)}, s.engine.NameGroup(r.members)...)
+	return append([]int64{int64(r.context)}, core.NameGroup(s.engine.Identity(), r.members)...)
 }
 
 func (s *Service) revoked(from int, words []int64) {
@@ -80,7 +81,7 @@ func (s *Service) revoked(from int, words []int64) {
 	if s.engine.Revoked(context) {
 		return
 	}
-	if members := s.engine.ParseGroup(words[1:]); members != nil && members.Has(s.engine.Rank()) {
+	if members := core.ParseGroup(s.engine.Identity(), words[1:]); members != nil && members.Has(s.engine.Rank()) {
 		s.spread(context, members, from)
 	}
 }
