@@ -54,6 +54,16 @@ func start(t *testing.T, simulation Scheduler) (*jobs, context.Context) {
 	return j, t.Context()
 }
 
+// startLocked returns with the lock, which the thread has never had.
+func startLocked(t *testing.T, config Config) *jobs {
+	j := new(jobs)
+	require.NoError(t, j.Init(j, config))
+	j.Lock()
+	j.Start()
+	t.Cleanup(func() { _ = j.Close() })
+	return j
+}
+
 // lockWhen returns with the lock, once the loop is in some state.
 func (j *jobs) lockWhen(state func() bool) {
 	for j.mutex.Lock(); !state(); j.mutex.Lock() {
@@ -254,12 +264,8 @@ func TestTimersFireOnceAndOnTime(t *testing.T) {
 }
 
 func TestAmongTooManyRanksTheThreadWaitsForTheLockInsteadOfTicking(t *testing.T) {
-	j := new(jobs)
-	require.NoError(t, j.Init(j, Config{Oversubscribed: true}))
+	j := startLocked(t, Config{Oversubscribed: true})
 	done := make(chan bool, 1)
-	j.Lock()
-	j.Start()
-	t.Cleanup(func() { _ = j.Close() })
 	require.Eventually(t, func() bool {
 		stacks := make([]byte, 1<<20)
 		return regexp.MustCompile(`Mutex\)\.Lock\(.*\n.*\n.*lockForThread`).Match(stacks[:runtime.Stack(stacks, true)])
@@ -270,8 +276,7 @@ func TestAmongTooManyRanksTheThreadWaitsForTheLockInsteadOfTicking(t *testing.T)
 }
 
 func TestTicksAreCalledOffOnlyWhileThatSparesThem(t *testing.T) {
-	j, _ := start(t, nil)
-	j.Lock()
+	j := startLocked(t, Config{})
 	defer j.Unlock()
 	calledOff := func() bool {
 		for _, j.urgent = range []bool{true, false} {
