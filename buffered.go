@@ -24,7 +24,7 @@ type sendBuffer struct {
 
 // flush waits for the messages that a sendBuffer held when it began.
 type flush struct {
-	request     Request
+	request     *Request
 	taken, left int
 }
 
@@ -78,12 +78,12 @@ func (s *Session) startFlush(slot **sendBuffer) (*Request, error) {
 	if b == nil {
 		return nil, errNoBuffer
 	}
-	f := &flush{request: Request{session: s, more: &requestExtras{cancel: func() {}}}, taken: b.taken, left: b.holding}
+	f := &flush{request: s.requestWith(requestExtras{cancel: func() {}}), taken: b.taken, left: b.holding}
 	if f.left > 0 {
 		f.request.core.Start()
 		b.flushes = append(b.flushes, f)
 	}
-	return &f.request, nil
+	return f.request, nil
 }
 
 func (s *Session) flush(ctx context.Context, slot **sendBuffer) error {

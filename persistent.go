@@ -8,7 +8,7 @@ import (
 
 // persistent returns an inactive request. Each Start calls start, under the engine's lock.
 func (s *Session) persistent(start func(*core.Request)) *Request {
-	return &Request{session: s, more: &requestExtras{start: start, inactive: true}}
+	return s.requestWith(requestExtras{start: start, inactive: true})
 }
 
 func (r *Request) persistent() bool { return r.more != nil && r.more.start != nil }
@@ -67,7 +67,7 @@ func (s *Session) NewRequest(cancel func()) (r *Request, complete func(Status)) 
 	if cancel == nil {
 		cancel = func() {}
 	}
-	r = &Request{session: s, more: &requestExtras{cancel: cancel}}
+	r = s.requestWith(requestExtras{cancel: cancel})
 	r.core.Start()
 	return r, func(status Status) {
 		s.engine.Lock()

@@ -1,11 +1,61 @@
 package xmpi
 
+import "github.com/xmpi-go/xmpi/internal/pool"
+
 const (
-	// maxSpare bounds Session.spare.
+	// requestBatch is how many requests are allocated together: as many as fill 4 KiB. One that is kept
+	// keeps the others' memory, but not their buffers.
+	requestBatch = 102
+	// maxSpare bounds requestPool.spare.
 	maxSpare = 8192
-	// recycled is the unit of a request that is in it.
-	recycled = -1
+	// recycled is the count of a request that is there.
+	recycled = Undefined - 1
 )
+
+// requestPool is the memory of a session's requests. It needs the engine's lock.
+type requestPool struct {
+	operations pool.Of[operation]
+	batch      []Request
+	used       int        // of batch
+	spare      []*Request // given back by Recycle
+}
+
+// completeRequest returns a request that has succeeded, and received nothing.
+func (s *Session) completeRequest() (r *Request) {
+	p := &s.requests
+	if last := len(p.spare) - 1; last >= 0 {
+		r, p.spare = p.spare[last], p.spare[:last]
+	} else {
+		if p.used == len(p.batch) {
+			p.batch, p.used = make([]Request, requestBatch), 0
+		}
+		r = &p.batch[p.used]
+		p.used++
+	}
+	*r = Request{operation: &released, session: s, source: AnySource, tag: AnyTag}
+	return r
+}
+
+// newRequest returns a request to start.
+func (s *Session) newRequest() *Request {
+	r := s.completeRequest()
+	r.operation = s.requests.operations.Get()
+	return r
+}
+
+// reusable reports whether the operation is complete, and only its request refers to it.
+func (o *operation) reusable() bool { return o.core.Reusable() && o.more == nil && o.waiters == 0 }
+
+// release gives back a reusable operation, and keeps what it received.
+func (r *Request) release() {
+	if r.receiver != nil {
+		var s Status
+		r.receiver.describe(&s, &r.core.Status, r.unit)
+		r.source, r.tag, r.count, r.bytes = int32(s.Source), int32(s.Tag), s.Count, s.Bytes
+	}
+	r.session.requests.operations.Put(r.operation)
+	r.operation = &released
+}
 
 // Recycle lets later operations reuse complete requests, which nobody may use again. It is never
 // needed, but a program that recycles makes no garbage. It leaves alone any request that is nil,
@@ -23,10 +73,14 @@ func Recycle(requests ...*Request) {
 			s = r.session
 			s.engine.Lock()
 		}
-		if r.core.Reusable() && r.more == nil && r.unit != recycled && len(s.spare) < maxSpare {
-			*r = Request{session: s, unit: recycled}
-			s.spare = append(s.spare, r)
+		if !r.reusable() || r.count == recycled || len(s.requests.spare) == maxSpare {
+			continue
 		}
+		if r.operation != &released {
+			r.release()
+		}
+		r.count = recycled
+		s.requests.spare = append(s.requests.spare, r)
 	}
 	if s != nil {
 		s.engine.Unlock()

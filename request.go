@@ -9,12 +9,25 @@ import (
 // Request is an operation under way. It stays valid once complete, and any number of goroutines
 // may wait for it. A nil Request is complete.
 type Request struct {
+	// operation is &released once it has succeeded and been reported. The fields below then stand for it,
+	// so a request that the program drops is a fifth of the garbage.
+	*operation
+	session      *Session
+	count, bytes int
+	source, tag  int32
+}
+
+// operation is what a request needs while it is under way.
+type operation struct {
 	core     core.Request
-	session  *Session
 	receiver *Comm // of a receive, whose status names a message
-	unit     int   // of a receive: the bytes in an element; or recycled
+	unit     int   // of a receive: the bytes in an element
+	waiters  int   // goroutines that wait for core, and may have given up the lock
 	more     *requestExtras
 }
+
+// released is complete, and never written.
+var released operation
 
 // requestExtras is what few requests need.
 type requestExtras struct {
@@ -30,24 +43,9 @@ type requestExtras struct {
 	callbacks []func(Status)
 }
 
-// requestBatch is how many requests are allocated together: as many as fill 8 KiB. One that is kept
-// keeps the others' memory, but not their buffers.
-const requestBatch = 39
-
-// newRequest returns a request to start. The caller holds the engine's lock.
-func (s *Session) newRequest() *Request {
-	if last := len(s.spare) - 1; last >= 0 {
-		r := s.spare[last]
-		s.spare, r.unit = s.spare[:last], 0
-		return r
-	}
-	if s.used == len(s.batch) {
-		s.batch, s.used = make([]Request, requestBatch), 0
-	}
-	r := &s.batch[s.used]
-	s.used++
-	r.session = s
-	return r
+// requestWith returns a request that keeps its operation. It needs no lock.
+func (s *Session) requestWith(more requestExtras) *Request {
+	return &Request{operation: &operation{more: &more}, session: s}
 }
 
 func (r *Request) extras() *requestExtras {
@@ -66,19 +64,27 @@ func (r *Request) Wait(ctx context.Context) (Status, error) {
 	e := r.session.engine
 	e.Lock()
 	defer e.Unlock()
-	if err := e.Wait(ctx, r.condition()); err != nil {
+	if err := r.wait(ctx); err != nil {
 		return Status{}, err
 	}
 	status := r.report()
 	return status, status.Err
 }
 
-// condition is what a wait for the request waits for.
-func (r *Request) condition() core.Condition {
-	if r.keepsPending() {
-		return (*interruptible)(r)
+// wait returns when the request is not underWay.
+func (r *Request) wait(ctx context.Context) error {
+	if r.core.Done() {
+		r.session.engine.Flush()
+		return nil
 	}
-	return &r.core
+	var until core.Condition = &r.core
+	if r.keepsPending() {
+		until = (*interruptible)(r)
+	}
+	r.waiters++
+	err := r.session.engine.Wait(ctx, until)
+	r.waiters--
+	return err
 }
 
 type interruptible Request
@@ -127,6 +133,8 @@ func (r *Request) Status() (Status, bool) {
 
 func (r *Request) status() Status {
 	switch {
+	case r.operation == &released:
+		return Status{Source: int(r.source), Tag: int(r.tag), Count: r.count, Bytes: r.bytes}
 	case r.receiver != nil:
 		return r.receiver.status(&r.core.Status, r.unit)
 	case r.more != nil && r.more.status != nil:
@@ -147,10 +155,13 @@ func (r *Request) report() Status {
 }
 
 func (r *Request) retire() {
-	if r.persistent() {
+	switch {
+	case r.persistent():
 		r.more.inactive = true
-	} else if r.core.Status.Err != nil {
+	case r.core.Status.Err != nil:
 		r.extras().reported = true
+	case r.operation != &released && r.reusable() && !r.core.Status.Cancelled:
+		r.release()
 	}
 }
 

@@ -103,8 +103,11 @@ func (c *Comm) isend(data core.Buffer, to, tag int, modes []Mode) (*Request, err
 		return nil, err
 	}
 	c.engine.Lock()
-	r := c.session.newRequest() // complete until it is started
-	if !c.inject(&data, to, tag, mode) {
+	var r *Request
+	if c.inject(&data, to, tag, mode) {
+		r = c.session.completeRequest()
+	} else {
+		r = c.session.newRequest()
 		c.startSend(&r.core, &data, to, tag, mode)
 		if r.core.Done() && r.core.Status.Err != nil {
 			r, err = nil, r.core.Status.Err

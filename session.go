@@ -28,9 +28,7 @@ type Session struct {
 	finalized   atomic.Bool
 
 	// The engine's lock guards the rest.
-	batch            []Request // allocated together, and handed out one by one
-	used             int
-	spare            []*Request // given back by Recycle
+	requests         requestPool
 	sendBuffer       *sendBuffer
 	unclaimed        []error                     // of freed requests
 	identity         uint64                      // among all the job's sessions, once it has a finalizeBarrier

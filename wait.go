@@ -36,7 +36,7 @@ func WaitAll(ctx context.Context, requests []*Request) error {
 	for again := true; again; {
 		for _, r := range requests {
 			if underWay(r) {
-				if err := s.engine.Wait(ctx, r.condition()); err != nil {
+				if err := r.wait(ctx); err != nil {
 					return err
 				}
 			}
