@@ -79,3 +79,20 @@ func TestAttach(t *testing.T) {
 		})
 	}
 }
+
+func TestSystemdAttachesAtBoot(t *testing.T) {
+	const unit = "xmpi-attach@eth0.service"
+	vmtest.Guest{Kernel: "6.12", NIC: virtio, Unit: unit}.Run(t, func(t *testing.T) {
+		require.Equal(t, "active", host0.Run(t, "systemctl is-active %s || systemctl status %[1]s", unit))
+		other := startProcess(t, host1.Command("exec xmpi-attach eth0"))
+		other.await("\n", 1)
+		configure(t, "true")
+		undisturbed(t, func(*pinger) { startJob(t, 1).goesOn().finishesByXDP(byCopy) })
+		other.end(syscall.SIGTERM)
+
+		require.Contains(t, host0.Run(t, "ip link show eth0"), "xdp")
+		host0.Run(t, "systemctl stop %s", unit)
+		require.Equal(t, "success", host0.Run(t, "systemctl show --value -p Result %s", unit))
+		require.NotContains(t, host0.Run(t, "ip link show eth0"), "xdp")
+	})
+}

@@ -1,12 +1,27 @@
 #!/bin/sh
 # The first process of a guest. It makes the hosts, runs /script, and tells the kernel's log how that ended.
 set -e
+export PATH=/usr/sbin:/usr/bin:/usr/local/bin
+
+run_script() {
+	echo "Linux $(uname -rm) is up after $(cut -d' ' -f1 /proc/uptime) s"
+	dmesg -n 7
+	echo '<5>init: ready' >/dev/kmsg
+	status=0
+	sh /script || status=$?
+	echo "<5>init: status $status" >/dev/kmsg
+	busybox poweroff -f
+}
+
+# Under systemd, script.service runs this file again.
+[ $$ = 1 ] || run_script
+
 /usr/bin/busybox mkdir -p /usr/local/bin
 /usr/bin/busybox --install -s /usr/local/bin
-export PATH=/usr/sbin:/usr/bin:/usr/local/bin
 mkdir -p /dev /proc /sys /run /tmp /var
 ln -s /run /var/run
 mount -t devtmpfs dev /dev
+mount -t tmpfs run /run
 mount -t proc proc /proc
 mount -t sysfs sys /sys
 mkdir /dev/shm
@@ -42,10 +57,8 @@ for number in 0 1; do
 done
 rsh host0 timeout 60 "sh -c 'until ping -c 1 -W 1 10.0.0.2; do :; done'" >/dev/null
 
-echo "Linux $(uname -rm) is up after $(cut -d' ' -f1 /proc/uptime) s"
-dmesg -n 7
-echo '<5>init: ready' >/dev/kmsg
-status=0
-sh /script || status=$?
-echo "<5>init: status $status" >/dev/kmsg
-poweroff -f
+[ -e /unit ] || run_script
+: >/etc/machine-id # or a first boot would enable every unit
+chmod a-x /usr/lib/systemd/system/*.service
+xargs systemctl -q --root=/ enable script.service </unit
+exec ip netns exec host0 /usr/lib/systemd/systemd --unit=multi-user.target

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -21,12 +22,20 @@ var (
 	initScript string
 	//go:embed rsh.sh
 	rshScript string
+	//go:embed script.service
+	scriptUnit string
 )
+
+var unitInstance = regexp.MustCompile(`@.*\.`)
+
+func checkout() string {
+	_, source, _, _ := runtime.Caller(0)
+	return filepath.Join(source, "../../../..")
+}
 
 // unpacked returns the path of something that scripts/unpack-vm has made.
 func unpacked(t *testing.T, path ...string) string {
-	_, source, _, _ := runtime.Caller(0)
-	whole := filepath.Join(source, "../../../../build/vm", filepath.Join(path...))
+	whole := filepath.Join(checkout(), "build/vm", filepath.Join(path...))
 	_, err := os.Stat(whole)
 	require.NoError(t, err, "run scripts/unpack-vm")
 	return whole
@@ -45,6 +54,16 @@ func (g Guest) initramfs(t *testing.T, script string, files map[string]string) s
 	add("init", []byte(initScript))
 	add("usr/bin/rsh", []byte(rshScript))
 	add("script", []byte(script))
+	parts := []string{g.architecture(), g.Kernel}
+	if g.Unit != "" {
+		template := unitInstance.ReplaceAllString(g.Unit, "@.")
+		content, err := os.ReadFile(filepath.Join(checkout(), "packaging", template))
+		require.NoError(t, err)
+		add("usr/lib/systemd/system/"+template, content)
+		add("usr/lib/systemd/system/script.service", []byte(scriptUnit))
+		add("unit", []byte(g.Unit))
+		parts = append(parts, "systemd")
+	}
 	for path, source := range files {
 		content, err := os.ReadFile(source)
 		require.NoError(t, err)
@@ -57,7 +76,7 @@ func (g Guest) initramfs(t *testing.T, script string, files map[string]string) s
 	image, err := os.Create(filepath.Join(t.TempDir(), "initramfs"))
 	require.NoError(t, err)
 	defer image.Close()
-	for _, part := range []string{g.architecture(), g.Kernel} {
+	for _, part := range parts {
 		archive, err := os.Open(unpacked(t, part, "cpio"))
 		require.NoError(t, err)
 		_, err = io.Copy(image, archive)

@@ -28,6 +28,8 @@ const (
 	// A warning with a backtrace ends the guest at once. The other options spare the emulator work.
 	kernelOptions = "loglevel=5 console_msg_format=syslog panic=-1 oops=panic panic_on_warn=1 " +
 		"mitigations=off cryptomgr.notests init_on_alloc=0 tsc=reliable"
+	// systemd is to leave alone the NIC's name and the console, which carries the script's output.
+	systemdOptions = "net.ifnames=0 audit=0 systemd.getty_auto=no systemd.mask=getty.target systemd.show_status=no"
 )
 
 // machines are by architecture. Newer CPUs have instructions that are slow to emulate.
@@ -97,7 +99,7 @@ func (g Guest) command(ctx context.Context, t *testing.T, initramfs, logPath str
 	args := []string{
 		"--library-path", libraries, usr + "/bin/" + machine.program, "-L", usr + "/share/qemu", "-L", usr + "/share/seabios",
 		"-kernel", unpacked(t, g.Kernel, "vmlinuz"), "-initrd", initramfs, "-serial", "file:" + logPath,
-		"-append", "console=" + machine.console + " " + kernelOptions,
+		"-append", "console=" + machine.console + " " + kernelOptions + " " + systemdOptions,
 	}
 	args = append(args, strings.Fields(machine.options+` -accel tcg -smp 2 -m 2G -nodefaults -no-user-config -display none -no-reboot
 		-chardev stdio,id=output,signal=off -device virtio-serial-pci -device virtconsole,chardev=output`)...)
