@@ -12,8 +12,10 @@ import (
 	"github.com/xmpi-go/xmpi/internal/pool"
 )
 
-// aggregator moves one domain between the file and the ranks. It has two windows: while one is read or
-// written, the other's messages travel. After an error it leaves the file alone, but still
+// aggregatorWindows is how many an aggregator has: while one is read or written, the other's messages travel.
+const aggregatorWindows = 2
+
+// aggregator moves one domain between the file and the ranks. After an error it leaves the file alone, but still
 // exchanges every message that the ranks wait for.
 type aggregator struct {
 	team     *team
@@ -79,7 +81,7 @@ func (a *aggregator) begin(w *window) {
 	messages := make([]message, 0, len(w.parts))
 	for _, part := range w.parts {
 		if part.rank != a.team.Rank() {
-			messages = append(messages, message{part.rank, dataTag, part.section.In(w.memory, w.lo), write})
+			messages = append(messages, message{peer: part.rank, tag: dataTag, data: part.section.In(w.memory, w.lo), receive: write})
 		}
 	}
 	if own := w.parts[0]; own.rank == a.team.Rank() && write {
@@ -130,11 +132,15 @@ func (a *aggregator) read(w *window) {
 // write writes the bytes that the ranks gave, and changes no others.
 func (a *aggregator) write(w *window) error {
 	t, covered := a.transfer, w.cover()
-	if !t.sieves(w.lo, w.hi(), covered.runs()) {
-		return covered.eachRun(func(lo, hi int) error {
-			_, err := t.writeAt(w.memory[lo:hi], w.lo+lo)
-			return err
-		})
+	write := func(lo, hi int) error {
+		_, err := t.writeAt(w.memory[lo:hi], w.lo+lo)
+		return err
+	}
+	switch {
+	case covered.full(len(w.memory)):
+		return write(0, len(w.memory))
+	case !t.sieves(w.lo, w.hi(), covered.runs()):
+		return covered.eachRun(write)
 	}
 	merged := pool.Stage(len(w.memory))
 	defer pool.Unstage(merged)

@@ -56,6 +56,15 @@ func (c coverage) addSeries(disp, stride, size, count int) {
 	}
 }
 
+// full reports whether the set has every byte below size. That is usual, and quicker to find than the runs.
+func (c coverage) full(size int) bool {
+	all := c[size/wordBits] | math.MaxUint64<<(size%wordBits)
+	for _, word := range c[:size/wordBits] {
+		all &= word
+	}
+	return all == math.MaxUint64
+}
+
 // runs returns the number of runs.
 func (c coverage) runs() (n int) {
 	var carry uint64

@@ -19,7 +19,7 @@ type domains struct {
 
 func (f *File) divide(all []summary) domains {
 	by := all[0].aggregation
-	d := domains{aggregators: f.aggregators(by), window: by.bufferSize / 2}
+	d := domains{aggregators: f.aggregators(by), window: by.bufferSize / aggregatorWindows}
 	alignment := cmp.Or(by.stripingUnit, min(defaultAlignment, d.window))
 	if d.window > alignment {
 		d.window -= d.window % alignment

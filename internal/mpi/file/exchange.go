@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/xmpi-go/xmpi/core"
 	"github.com/xmpi-go/xmpi/internal/mpi/datatype"
 )
 
@@ -39,9 +40,12 @@ func (x *exchange) run(ctx context.Context) error {
 			continue
 		}
 		sections = append(sections, message{peer: aggregator, tag: sectionTag, data: datatype.Of(s.section.Encode(nil))})
-		for !s.finished() {
-			part := s.take(x.domains.windowEnd(s.next()))
-			data = append(data, message{aggregator, dataTag, part.data, x.transfer.way == reading})
+		for n := 0; !s.finished(); n++ {
+			m := message{peer: aggregator, tag: dataTag, data: s.take(x.domains.windowEnd(s.next())).data, receive: x.transfer.way == reading}
+			if n >= aggregatorWindows { // Sent eagerly, it would wait in a copy until its window came.
+				m.mode = core.Synchronous
+			}
+			data = append(data, m)
 		}
 	}
 	requests := x.team.start(append(sections, data...))

@@ -19,6 +19,7 @@ type message struct {
 	peer, tag int
 	data      datatype.Buffer
 	receive   bool
+	mode      core.Mode // of a send
 }
 
 // start starts messages in order, and returns their requests.
@@ -30,7 +31,7 @@ func (t *team) start(messages []message) []core.Request {
 		if peer := t.Group().JobRank(m.peer); m.receive {
 			t.engine.Recv(&requests[i], peer, t.Context(), m.tag, m.data)
 		} else {
-			t.engine.Send(&requests[i], peer, t.Context(), m.tag, m.data, core.Standard)
+			t.engine.Send(&requests[i], peer, t.Context(), m.tag, m.data, m.mode)
 		}
 	}
 	t.engine.Flush()
