@@ -57,6 +57,15 @@ type File struct {
 	session        *Session
 	members        *group.Group
 	representation Representation // nil if it is that of memory
+	refusal        error
+}
+
+// Refusing returns a handle on the same file whose reads, writes and SetView fail with err, on every rank
+// if they are collective. It lets a layer above reject one rank's arguments, and keep the ranks in step.
+func (f *File) Refusing(err error) *File {
+	same := *f
+	same.refusal = err
+	return &same
 }
 
 // OpenFile opens a file that all ranks can reach, and sees it as bytes. It is collective. hints may be nil.
@@ -131,7 +140,9 @@ const DisplacementCurrent = file.DisplacementCurrent
 func (f *File) View() View { return f.inner.View() }
 
 // SetView gives each rank a view of its own, and rewinds both pointers.
-func (f *File) SetView(ctx context.Context, view View) error { return f.inner.SetView(ctx, view) }
+func (f *File) SetView(ctx context.Context, view View) error {
+	return f.inner.SetView(ctx, view, f.refusal)
+}
 
 // Seek moves this rank's Individual pointer as io.Seeker does, but in etypes of the view.
 func (f *File) Seek(offset, whence int) (int, error) { return f.inner.Seek(offset, whence) }

@@ -89,7 +89,10 @@ func (f *File) prepare(ctx context.Context, r file.Request, data Buffer) (*file.
 		return nil, nil, err
 	}
 	c := conversion{representation: f.representation, data: data, write: r.Write}
-	r.Data, r.Err = c.begin()
+	r.Err = f.refusal
+	if r.Err == nil {
+		r.Data, r.Err = c.begin()
+	}
 	access, err := f.inner.Prepare(ctx, r)
 	if err != nil {
 		_, err = c.end(0, err)

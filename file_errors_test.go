@@ -120,6 +120,39 @@ func TestADeniedPermissionFailsEveryRank(t *testing.T) {
 	})
 }
 
+func TestEveryRankOpensANewFileThatItsOwnerMayNotWrite(t *testing.T) {
+	jobtest.Run(t, "-n 2", func(world *xmpi.Comm) {
+		dir, user := commonDir(t, world), (*proc.User)(nil)
+		if os.Geteuid() == 0 { // whom no mode stops
+			user = &proc.User{UID: 65534, GID: 65534}
+			require.NoError(t, errors.Join(os.Chmod(filepath.Dir(dir), 0o755), os.Chmod(dir, 0o777)))
+		}
+		path := filepath.Join(dir, "new")
+		open := func() error {
+			f, err := world.OpenFile(background, path, creating, xmpi.Hints{"file_perm": "0400"})
+			if err != nil {
+				return err
+			}
+			return errors.Join(second(f.Append(background, []byte{1})), f.Close(background))
+		}
+		require.NoError(t, user.Do(open))
+		require.Equal(t, []byte{1, 1}, must(os.ReadFile(path)))
+		requireErrno(t, user.Do(open), unix.EACCES, path)
+		require.EqualValues(t, 0o400, must(os.Stat(path)).Mode())
+		require.NoError(t, world.Barrier(background))
+	})
+}
+
+func TestOneRanksMistakeIsNoErrorOfReadsThatMeetTheEnd(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	require.NoError(t, os.WriteFile(path, make([]byte, 50), 0o600))
+	simworld.Run(t, sim.Faulty(1, 3), func(c *xmpi.Comm, _ *sim.Node) {
+		f := must(c.OpenFile(background, path, xmpi.ModeReadOnly, twoPhase))
+		require.ErrorIs(t, second(f.ReadAll(background, xmpi.Offset(-c.Rank()/2), xmpi.Slice(make([]byte, 100)))), xmpi.ErrArgument)
+		require.NoError(t, f.Close(background))
+	})
+}
+
 func TestBadArgumentsOfOneRankFailAll(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "file")
 	simworld.Run(t, sim.Faulty(1, 3), func(c *xmpi.Comm, _ *sim.Node) {

@@ -98,6 +98,17 @@ func TestExternal32InAFile(t *testing.T) {
 	require.Equal(t, []byte{1, 2, 3, 0, 1, 2, 3, 1, 0, 0, 0, 7, 0, 0, 0, 7}, must(os.ReadFile(path)))
 }
 
+func TestACollectiveReadOfAFileThatClaimsToBeEmpty(t *testing.T) {
+	for path, want := range map[string]string{"/dev/zero": "\x00\x00\x00\x00\x00", "/proc/version": "Linux"} {
+		simworld.Run(t, sim.Faulty(1, 2), func(c *xmpi.Comm, _ *sim.Node) {
+			f, got := must(c.OpenFile(background, path, xmpi.ModeReadOnly, twoPhase)), []byte("xxxxx")
+			require.Equal(t, len(got), must(f.ReadAll(background, xmpi.Offset(0), xmpi.Slice(got))).Bytes)
+			require.Equal(t, want, string(got))
+			require.NoError(t, f.Close(background))
+		})
+	}
+}
+
 func TestHintsInUse(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "file")
 	simworld.Run(t, sim.Faulty(1, 2), func(c *xmpi.Comm, _ *sim.Node) {

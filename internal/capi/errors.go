@@ -13,6 +13,16 @@ type failure struct {
 
 func (f failure) Error() string { return describeClass(f.class) + ": " + f.text }
 
+// Is lets a failure keep its class on the way to another rank.
+func (f failure) Is(target error) bool {
+	for _, s := range sentinels {
+		if *s.class == f.class && errors.Is(s.err, target) {
+			return true
+		}
+	}
+	return false
+}
+
 func failf(class int, format string, args ...any) error {
 	return failure{class, fmt.Sprintf(format, args...)}
 }

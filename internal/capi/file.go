@@ -122,18 +122,18 @@ func (*call) FileGetInfo(f *file) (int, error) {
 	return infos.add(used), nil
 }
 
-func (c *call) FileSetView(f *file, displacement int, etype, filetype *dtype, name string, hints *info) error {
-	r := c.datarep(name)
-	if c.committed(etype.handle) == nil || c.committed(filetype.handle) == nil || r == nil {
-		return nil
+func (c *call) FileSetView(f *file, displacement, etypeHandle, filetypeHandle int, name string, hints *info) error {
+	etype, filetype, r := c.committed(etypeHandle), c.committed(filetypeHandle), c.datarep(name)
+	view := xmpi.View{Displacement: displacement}
+	if c.err == nil {
+		view.Etype, view.Filetype = c.stored(r, etype), c.stored(r, filetype)
 	}
-	view := xmpi.View{Displacement: displacement, Etype: c.stored(r, etype), Filetype: c.stored(r, filetype)}
 	if displacement == mpi.DISPLACEMENT_CURRENT {
 		view.Displacement = xmpi.DisplacementCurrent
 	} else if displacement < 0 {
 		view.Displacement = min(displacement, xmpi.DisplacementCurrent-1)
 	}
-	if c.err != nil || !c.ok(f.SetView(background, view)) {
+	if !c.ok(f.Refusing(c.err).SetView(background, view)) {
 		return c.err
 	}
 	f.SetHints(hints.fileHints())

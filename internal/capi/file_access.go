@@ -6,13 +6,17 @@ import (
 	"github.com/xmpi-go/xmpi"
 )
 
-// converting checks a buffer, and returns the file as it converts that.
+// converting checks a buffer, and returns the file as it converts that. After an error the access must still
+// be made: errors of files are not fatal, and the other ranks may be waiting in it.
 func (c *call) converting(f *file, d data) (*xmpi.File, xmpi.Buffer) {
-	buffer := c.check(d)
-	if !c.ok(buffer.Err()) || f.datarep.native {
-		return f.File, buffer
+	inner, buffer := f.File, c.check(d)
+	if c.ok(buffer.Err()) && !f.datarep.native {
+		inner = f.As(c.representation(f.datarep, d))
 	}
-	return f.As(c.representation(f.datarep, d)), buffer
+	if c.err != nil {
+		inner = f.Refusing(c.err)
+	}
+	return inner, buffer
 }
 
 type (
@@ -22,9 +26,6 @@ type (
 
 func (c *call) access(run blockingAccess, f *file, at xmpi.Position, d data, s status) error {
 	inner, buffer := c.converting(f, d)
-	if c.err != nil {
-		return c.err
-	}
 	outcome, err := run(inner, background, at, buffer)
 	s.set(&outcome)
 	return err
@@ -32,10 +33,10 @@ func (c *call) access(run blockingAccess, f *file, at xmpi.Position, d data, s s
 
 func (c *call) startAccess(start nonblockingAccess, f *file, at xmpi.Position, d data) (*xmpi.Request, error) {
 	inner, buffer := c.converting(f, d)
+	r, err := start(inner, at, buffer)
 	if c.err != nil {
 		return nil, c.err
 	}
-	r, err := start(inner, at, buffer)
 	if t := types.find(d.handle); err == nil && t != nil && f.datarep.read != 0 { // that function is yet to be given the handle
 		t.hold()
 		r.OnComplete(func(xmpi.Status) { _ = t.release() }) // only an attribute's callback can fail, and nobody is left to tell

@@ -3429,7 +3429,7 @@ func serveFilesetsize(f *function, args *Arguments) (*object, error) {
 
 func serveFilesetview(f *function, args *Arguments) (*object, error) {
 	c := call{function: f, args: args}
-	a0, a1, a2, a3, a4, a5 := c.file(0), c.int(1), c.datatype(2), c.datatype(3), c.string(4), c.info(5)
+	a0, a1, a2, a3, a4, a5 := c.file(0), c.int(1), c.int(2), c.int(3), c.string(4), c.info(5)
 	if c.err == nil {
 		c.ok(c.FileSetView(a0, a1, a2, a3, a4, a5))
 	}

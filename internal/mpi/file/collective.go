@@ -13,15 +13,18 @@ import (
 type summary struct {
 	lo, hi, bytes, runs int
 	ascending           bool
-	fileSize            int // for a read
+	fileSize            int // as far as a read can go
 
 	aggregate choice
 	aggregation
 }
 
 func (a *Access) summarize() summary {
-	s := summary{fileSize: math.MaxInt, aggregate: a.hints.aggregate[a.way()], aggregation: a.hints.aggregation}
-	if !a.Write && a.Err == nil {
+	s := summary{aggregate: a.hints.aggregate[a.way()], aggregation: a.hints.aggregation}
+	switch {
+	case a.Write:
+		s.fileSize = math.MaxInt
+	case a.Err == nil:
 		s.fileSize, a.Err = a.file.size()
 	}
 	if a.Err != nil {
@@ -42,11 +45,12 @@ func (a *Access) collectively(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if !a.aggregates(all) {
+	// Each rank has seen its own writes, so the largest size is after all of them. A character device
+	// and the files of /proc claim to be empty, so only a read can tell.
+	end := slices.MaxFunc(all, func(a, b summary) int { return cmp.Compare(a.fileSize, b.fileSize) }).fileSize
+	if end == 0 || !a.aggregates(all) {
 		return a.independently()
 	}
-	// Each rank has seen its own writes, so the largest size is after all of them.
-	end := slices.MaxFunc(all, func(a, b summary) int { return cmp.Compare(a.fileSize, b.fileSize) }).fileSize
 	for i := range all {
 		all[i].hi = min(all[i].hi, end)
 	}

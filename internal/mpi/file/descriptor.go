@@ -3,6 +3,7 @@ package file
 import (
 	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -27,6 +28,9 @@ const (
 	// private to a host, so only atomic mode uses them.
 	other
 )
+
+// disk is the type of a block device.
+const disk = fs.ModeDevice
 
 const zfsMagic = 0x2fc12fc1
 
@@ -65,7 +69,7 @@ type descriptor struct {
 	file     *os.File
 	system   fileSystem
 	readable bool
-	stored   bool        // it is a regular file or a disk, and so can be synced
+	kind     fs.FileMode // its type: none for a regular file
 	dirty    atomic.Bool // changed since the last sync
 
 	// locking is held with a byte-range lock. Those belong to the descriptor, and so exclude none of its own users.
@@ -95,6 +99,34 @@ func openDescriptor(name string, mode Mode, flags int, perm fs.FileMode) (*descr
 	return d, nil
 }
 
+// ownerAccess is what the other ranks need to open a file that the first has created.
+const ownerAccess = 0o600
+
+// createDescriptor opens a file that the mode may create. A new one has ownerAccess whatever perm says, and
+// lent is what perm did not give.
+func createDescriptor(name string, mode Mode, perm fs.FileMode) (d *descriptor, lent fs.FileMode, err error) {
+	if lent = ownerAccess &^ perm; lent != 0 && mode.has(Create) {
+		d, err = openDescriptor(name, mode, os.O_CREATE|os.O_EXCL, perm|lent)
+		if !errors.Is(err, fs.ErrExist) {
+			return d, lent, err
+		}
+	}
+	d, err = openDescriptor(name, mode, mode.creationFlags(), perm)
+	return d, 0, err
+}
+
+// deny takes some permissions from the file.
+func (d *descriptor) deny(perm fs.FileMode) error {
+	if perm == 0 {
+		return nil
+	}
+	info, err := d.file.Stat()
+	if err != nil {
+		return asIO(err)
+	}
+	return asIO(d.file.Chmod(info.Mode() &^ perm))
+}
+
 func (d *descriptor) identify(prefix string) error {
 	info, err := d.file.Stat()
 	if err != nil {
@@ -103,7 +135,7 @@ func (d *descriptor) identify(prefix string) error {
 	if info.IsDir() {
 		return pathError("open", d.file.Name(), unix.EISDIR)
 	}
-	d.stored = info.Mode().IsRegular() || info.Mode().Type() == fs.ModeDevice
+	d.kind = info.Mode().Type()
 	var system unix.Statfs_t
 	if err := d.call("statfs", func(fd int) error { return unix.Fstatfs(fd, &system) }); err != nil {
 		return err
@@ -158,6 +190,10 @@ func (d *descriptor) locked(wanted bool, way direction, lo, hi int, access func(
 
 // size asks a network file system's server, and not its cache.
 func (d *descriptor) size() (int, error) {
+	if d.kind == disk { // whose inode has no size
+		end, err := d.file.Seek(0, io.SeekEnd)
+		return int(end), asIO(err)
+	}
 	var status unix.Statx_t
 	err := d.call("stat", func(fd int) error {
 		return unix.Statx(fd, "", unix.AT_EMPTY_PATH|unix.AT_STATX_FORCE_SYNC, unix.STATX_SIZE, &status)
@@ -190,7 +226,7 @@ func (d *descriptor) allocate(size int) error {
 }
 
 func (d *descriptor) sync() error {
-	if !d.dirty.Swap(false) || !d.stored {
+	if !d.dirty.Swap(false) || d.kind != 0 && d.kind != disk {
 		return nil
 	}
 	err := d.file.Sync()

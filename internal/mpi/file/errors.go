@@ -36,7 +36,10 @@ func asIO(err error) error {
 }
 
 // kinds are the errors that keep their identity on the way to another rank.
-var kinds = []error{ErrIO, ErrMode, ErrView, ErrConversion, datatype.ErrArgument, datatype.ErrType, datatype.ErrOverflow, datatype.ErrBounds}
+var kinds = []error{
+	ErrIO, ErrMode, ErrView, ErrConversion,
+	datatype.ErrArgument, datatype.ErrCount, datatype.ErrType, datatype.ErrOverflow, datatype.ErrBounds, datatype.ErrPointers,
+}
 
 // errorHeader describes an error to other ranks. Its text follows.
 type errorHeader struct{ kind, errno, length int }

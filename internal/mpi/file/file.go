@@ -89,8 +89,9 @@ func (f *File) open(ctx context.Context, windows *rma.Service, name string, hint
 		return err
 	}
 	// One rank creates the file, so that Exclusive fails for all or for none.
+	var lent os.FileMode
 	err := f.team.byFirst(ctx, func() (err error) {
-		f.descriptor, err = openDescriptor(name, f.mode, f.mode.creationFlags(), permissions(hints))
+		f.descriptor, lent, err = createDescriptor(name, f.mode, permissions(hints))
 		return err
 	})
 	if err != nil {
@@ -104,7 +105,11 @@ func (f *File) open(ctx context.Context, windows *rma.Service, name string, hint
 		system, err = f.system, f.locate()
 	}
 	_, farthest, err := f.team.compare(ctx, err, int(system))
+	denied := f.deny(lent) // also of a file that some rank could not open
 	if err != nil {
+		return err
+	}
+	if err := f.team.agree(ctx, denied); err != nil {
 		return err
 	}
 	f.allLocal = fileSystem(farthest) == local

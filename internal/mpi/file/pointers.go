@@ -12,14 +12,15 @@ import (
 // View returns the view in use.
 func (f *File) View() View { return f.current().view }
 
-// SetView changes the view, and rewinds both pointers. It is collective.
-func (f *File) SetView(ctx context.Context, v View) error {
+// SetView changes the view, and rewinds both pointers. It is collective, and fails on every rank
+// if one has a refusal.
+func (f *File) SetView(ctx context.Context, v View, refusal error) error {
 	if err := f.settle(ctx); err != nil {
 		return err
 	}
 	v.Etype = cmp.Or(v.Etype, byteView.Etype)
 	v.Filetype = cmp.Or(v.Filetype, v.Etype)
-	if err := f.team.agree(ctx, v.check(f.mode)); err != nil {
+	if err := f.team.agree(ctx, cmp.Or(refusal, v.check(f.mode))); err != nil {
 		return err
 	}
 	shared, err := f.shared.seek(ctx, func(int) (int, error) { return 0, nil })

@@ -228,6 +228,28 @@ static void errors(void)
     CHECK(MPI_File_delete(missing, MPI_INFO_NULL) == MPI_SUCCESS);
 }
 
+/* A rank that left a collective call early would meet the others' with its next one. */
+static void mistakes_of_one_rank(void)
+{
+    MPI_File file = create(MPI_MODE_RDWR);
+    MPI_Datatype loose;
+    MPI_Request request;
+    MPI_Type_contiguous(1, MPI_INT, &loose);
+    MPI_Datatype type = rank == 1 ? loose : MPI_INT;
+    int count = rank == 1 ? -1 : 1, got[3];
+    CHECK(class_of(MPI_File_write_at_all(file, 0, &rank, count, MPI_INT, IGNORE)) == MPI_ERR_COUNT);
+    CHECK(class_of(MPI_File_read_ordered(file, got, 1, type, IGNORE)) == MPI_ERR_TYPE);
+    int code = MPI_File_iwrite_all(file, &rank, count, MPI_INT, &request);
+    CHECK(class_of(rank == 1 ? code : MPI_Wait(&request, IGNORE)) == MPI_ERR_COUNT);
+    CHECK(class_of(MPI_File_set_view(file, 0, MPI_INT, type, "native", MPI_INFO_NULL)) == MPI_ERR_TYPE);
+    CHECK(class_of(MPI_File_set_view(file, 0, rank ? MPI_INT : MPI_DATATYPE_NULL, MPI_INT, "native", MPI_INFO_NULL)) == MPI_ERR_TYPE);
+    CHECK(MPI_File_set_view(file, 0, MPI_INT, MPI_INT, rank ? "native" : "unknown", MPI_INFO_NULL) != MPI_SUCCESS);
+    CHECK(MPI_File_write_at_all(file, rank * sizeof rank, &rank, 1, MPI_INT, IGNORE) == MPI_SUCCESS);
+    CHECK(MPI_File_read_at_all(file, 0, got, 3, MPI_INT, IGNORE) == MPI_SUCCESS && HOLDS(got, 0, 1, 2));
+    CHECK(MPI_File_close(&file) == MPI_SUCCESS);
+    MPI_Type_free(&loose);
+}
+
 int main(void)
 {
     begin(MPI_THREAD_SINGLE);
@@ -237,6 +259,7 @@ int main(void)
     forms();
     shared_pointer();
     representations();
+    mistakes_of_one_rank();
     errors();
     MPI_Barrier(WORLD);
     CHECK(rank != 0 || !rmdir(dir));
