@@ -129,14 +129,17 @@ func (c *call) CommConnect(name address, infoHandle, root int, comm *comm) (int,
 	timeout := connectTimeout
 	if text, given := hints.get("timeout"); given {
 		seconds, err := strconv.ParseFloat(text, 64)
-		if err != nil || !(seconds > 0) {
+		if err == nil && seconds > 0 {
+			timeout = time.Duration(min(seconds, math.MaxInt32) * float64(time.Second))
+		} else {
 			c.fail(mpi.ERR_INFO_VALUE, "a timeout of %q is no number of seconds", text)
 			port = ""
 		}
-		timeout = time.Duration(min(seconds, math.MaxInt32) * float64(time.Second))
 	}
-	if !comm.IsInter() && !c.ok(comm.Barrier(background)) { // The time counts from when all have come.
-		return mpi.COMM_NULL, nil
+	if !comm.IsInter() { // The time counts from when all have come.
+		if err := comm.Barrier(background); err != nil {
+			return mpi.COMM_NULL, err
+		}
 	}
 	ctx := background
 	if comm.Rank() == root {

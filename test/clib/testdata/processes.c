@@ -90,6 +90,29 @@ static void connecting(char *service)
     CHECK(class_of(MPI_Comm_join(ends[0], &other)) == MPI_ERR_PORT && class_of(MPI_Comm_join(-1, &other)) == MPI_ERR_ARG);
 }
 
+/* What only the root can see to be wrong must fail the call on the other ranks too. */
+#define FAILS(call, at_root, elsewhere) CHECK(class_of(call) == (rank == 0 ? at_root : elsewhere) && other == MPI_COMM_NULL)
+
+static void mistakes_at_the_root(char *self)
+{
+    MPI_Comm other;
+    MPI_Info info, freed;
+    MPI_Info_create(&info);
+    for (char **timeout = (char *[]){"0", "-1", "nan", "soon", NULL}; *timeout; timeout++) {
+        MPI_Info_set(info, "timeout", *timeout);
+        FAILS(MPI_Comm_connect("port", info, 0, WORLD, &other), MPI_ERR_INFO_VALUE, MPI_ERR_PORT);
+    }
+    freed = info;
+    MPI_Info_free(&info);
+    FAILS(MPI_Comm_connect(NULL, MPI_INFO_NULL, 0, WORLD, &other), MPI_ERR_PORT, MPI_ERR_PORT);
+    FAILS(MPI_Comm_connect("port", freed, 0, WORLD, &other), MPI_ERR_INFO, MPI_ERR_PORT);
+    FAILS(MPI_Comm_accept(NULL, MPI_INFO_NULL, 0, WORLD, &other), MPI_ERR_PORT, MPI_ERR_PORT);
+    FAILS(MPI_Comm_accept("port", freed, 0, WORLD, &other), MPI_ERR_INFO, MPI_ERR_PORT);
+    FAILS(MPI_Comm_spawn(self, MPI_ARGV_NULL, 1, freed, 0, WORLD, &other, MPI_ERRCODES_IGNORE), MPI_ERR_INFO, MPI_ERR_SPAWN);
+    FAILS(MPI_Comm_spawn_multiple(-1, &self, MPI_ARGVS_NULL, (int[]){1}, &info, 0, WORLD, &other, MPI_ERRCODES_IGNORE), MPI_ERR_COUNT, MPI_ERR_SPAWN);
+    FAILS(MPI_Comm_spawn_multiple(1, &self, MPI_ARGVS_NULL, NULL, &info, 0, WORLD, &other, MPI_ERRCODES_IGNORE), MPI_ERR_ARG, MPI_ERR_SPAWN);
+}
+
 int main(int argc, char **argv)
 {
     MPI_Comm parent;
@@ -100,6 +123,7 @@ int main(int argc, char **argv)
     CHECK(attribute(MPI_UNIVERSE_SIZE) == (argc > 1 ? atoi(argv[1]) : -1));
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
     spawning(argv[0]);
+    mistakes_at_the_root(argv[0]);
     connecting(argv[0]);
     return end();
 }
