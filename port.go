@@ -146,6 +146,9 @@ func (s *Session) askNames(action names.Action, service, port string, refusal er
 		return "", err
 	}
 	reply, err := worlds.Names(names.Request{Action: action, Service: rpc.String(service), Port: rpc.String(port)})
+	if reply.Error != "" {
+		refusal = fmt.Errorf("%w: %q cannot be published: %s", ErrService, service, reply.Error)
+	}
 	if err == nil && !reply.OK {
 		err = refusal
 	}
