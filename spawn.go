@@ -13,12 +13,14 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/xmpi-go/xmpi/internal/bootstrap"
 	"github.com/xmpi-go/xmpi/internal/bootstrap/port"
 	"github.com/xmpi-go/xmpi/internal/host/agent"
 	"github.com/xmpi-go/xmpi/internal/host/rpc"
 )
 
-// ErrSpawn means that some of the ranks to spawn could not start. None of them is then left.
+// ErrSpawn means that some of the ranks to spawn could not start, or that the context has ended first. Once the
+// root has it, none of them is left.
 var ErrSpawn = errors.New("xmpi: the ranks could not be spawned")
 
 // Command is a program for Spawn. Relative paths start at the working directory of the root.
@@ -63,22 +65,29 @@ func (c *Command) request() (r agent.Command, err error) {
 // all have called Init. They get theirs from Parent. It is collective, and only the root's commands count.
 func (c *Comm) Spawn(ctx context.Context, root int, commands ...Command) (*Comm, error) {
 	s := spawning{session: c.session, commands: commands}
-	defer s.close()
-	return c.meet(ctx, "Spawn", ErrSpawn, meeting{root: root, open: s.open, ended: s.ended})
+	children, err := c.meet(ctx, "Spawn", ErrSpawn, meeting{root: root, open: s.open, ended: s.ended})
+	if s.listener != nil {
+		if err != nil {
+			s.cancel()
+		}
+		s.listener.Close()
+	}
+	return children, err
 }
 
 // spawning is the root's part of a Spawn.
 type spawning struct {
 	session  *Session
 	commands []Command
-	listener *port.Listener
+	listener *port.Listener // nil unless the launcher has taken the request
+	spawned  bootstrap.Spawned
 	// starting ends when the launcher has answered. Its cause is errStarted, or why the ranks have not.
 	starting context.Context
 }
 
 var errStarted = errors.New("the ranks have started")
 
-// launcherPatience is how long the launcher gets to say why the children have hung up.
+// launcherPatience is how long the launcher gets to say why the children have hung up, or that they are gone.
 const launcherPatience = 2 * time.Second
 
 func (s *spawning) open(ctx context.Context) (channel, error) {
@@ -92,13 +101,13 @@ func (s *spawning) open(ctx context.Context) (channel, error) {
 			return nil, err
 		}
 	}
-	listener, started, err := s.session.process.Job.Worlds.Spawn(requests)
+	listener, spawned, err := s.session.process.Job.Worlds.Spawn(requests)
 	if err != nil {
 		return nil, err
 	}
 	starting, answer := context.WithCancelCause(ctx)
-	s.listener, s.starting = listener, starting
-	go func() { answer(cmp.Or(<-started, errStarted)) }()
+	s.listener, s.spawned, s.starting = listener, spawned, starting
+	go func() { answer(cmp.Or(spawned.Await(), errStarted)) }()
 	conn, err := listener.Accept(starting)
 	if err != nil {
 		return nil, err
@@ -118,9 +127,16 @@ func (s *spawning) ended(err error) error {
 	return nil
 }
 
-func (s *spawning) close() {
-	if s.listener != nil {
-		s.listener.Close()
+// cancel has the children killed. A host that does not answer must not hold up a call whose context has ended.
+func (s *spawning) cancel() {
+	gone := make(chan struct{})
+	go func() {
+		defer close(gone)
+		s.spawned.Cancel()
+	}()
+	select {
+	case <-gone:
+	case <-time.After(launcherPatience):
 	}
 }
 

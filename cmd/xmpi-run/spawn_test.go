@@ -80,6 +80,13 @@ func TestASpawnThatFailsLeavesTheJobWell(t *testing.T) {
 	require.Empty(t, inLab(t, "-n 2", "refused", sharedDir(t)).ends(0).err.String())
 }
 
+func TestASpawnWhoseContextEndsLeavesNoChild(t *testing.T) {
+	t.Parallel()
+	dir := sharedDir(t)
+	require.Empty(t, xmpiRun(t, "-n 2 --init-timeout 1h", spawner, "cancel", dir+"/in-job").ends(0).err.String())
+	require.Empty(t, alone(t, "cancel", dir+"/alone").ends(0).err.String())
+}
+
 func TestSpawnsLeaveNothingBehind(t *testing.T) {
 	t.Parallel()
 	j := inLab(t, "-n 1", "many")

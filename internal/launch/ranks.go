@@ -119,6 +119,9 @@ func (j *job) rankGone(number int) {
 	if r := j.ranks[number]; r.failure == "" && (r.left || r.world.abandoned != "") {
 		j.notifyExited(number)
 	}
+	w := j.ranks[number].world
+	w.exited++
+	j.checkGone(w)
 	if j.exited == len(j.ranks) {
 		j.finish()
 	}

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,43 +17,56 @@ const finalizedDelay = 2 * time.Millisecond
 // spawn is a spawned world's start, which lasts until each of its ranks has met its parents or died after that. A
 // rank that fails sooner fails the spawn: its world is abandoned, and the job goes on.
 type spawn struct {
-	reply     func(error) // nil once it has been called, and for the first world
+	starting  bool
+	caller    int         // the job rank that asked for it
+	reply     func(error) // to whoever waits for the start
+	gone      func(error) // to whoever waits for its ranks to end
 	connected int
 	abandoned string // why, if it is
 }
 
+const cancelledSpawn = "its spawn was cancelled"
+
 // answer deals with a rank's question, now or later.
 func (j *job) answer(from *host, q daemon.Question) {
-	switch {
+	answer := daemon.Answer{ID: q.ID}
+	reply := func(err error) {
+		if err != nil {
+			answer.Error = err.Error()
+		}
+		from.send(answer)
+	}
+	switch spawned := cmp.Or(q.Await, q.Cancel); {
 	case q.Name != nil: // Another job may be slow to answer.
 		go func() { from.send(daemon.Answer{ID: q.ID, Name: j.names.Do(*q.Name)}) }()
 	case q.Spawn != nil:
-		reply := func(err error) {
-			answer := daemon.Answer{ID: q.ID}
-			if err != nil {
-				answer.Error = err.Error()
-			}
-			from.send(answer)
-		}
-		if err := j.spawn(from, q.Spawn, reply); err != nil {
-			reply(err)
-		}
+		answer.World = len(j.worlds)
+		reply(j.spawn(q.Caller, q.Spawn))
+	case spawned != 0 && (uint(spawned) >= uint(len(j.worlds)) || j.worlds[spawned].caller != q.Caller):
+		reply(fmt.Errorf("spawn %d is not this rank's", spawned))
+	case q.Await != 0:
+		j.worlds[spawned].await(reply)
+	case q.Cancel != 0:
+		w := j.worlds[spawned]
+		j.abandonWorld(w, cancelledSpawn)
+		w.gone = reply
+		j.checkGone(w)
 	default:
 		from.send(daemon.Answer{ID: q.ID, Finalized: slices.DeleteFunc(q.Finalized, func(rank int) bool { return !j.isRank(rank) || !j.ranks[rank].left })})
 	}
 }
 
-func (j *job) spawn(caller *host, request *agent.SpawnRequest, reply func(error)) error {
+func (j *job) spawn(caller int, request *agent.SpawnRequest) error {
 	if j.stopping {
 		return errors.New("the job is ending")
 	}
 	before := j.layout
-	w, err := j.planSpawn(caller, request)
+	w, err := j.planSpawn(j.hostOf(caller), request)
 	if err != nil {
 		j.layout, j.hosts = before, j.hosts[:len(before.hosts)]
 		return err
 	}
-	w.reply = reply
+	w.starting, w.caller = true, caller
 	for _, h := range j.hosts[len(before.hosts):] {
 		j.startHost(h)
 	}
@@ -96,7 +110,19 @@ func (j *job) rankConnected(number int) {
 	}
 }
 
+func (s *spawn) await(reply func(error)) {
+	switch {
+	case s.starting:
+		s.reply = reply
+	case s.abandoned != "":
+		reply(errors.New(s.abandoned))
+	default:
+		reply(nil)
+	}
+}
+
 func (s *spawn) answer(err error) {
+	s.starting = false
 	if s.reply != nil {
 		s.reply(err)
 		s.reply = nil
@@ -106,13 +132,13 @@ func (s *spawn) answer(err error) {
 // failsSpawn reports whether a rank's failure is no failure of the job, and then deals with it.
 func (j *job) failsSpawn(number int, cause string) bool {
 	r := j.ranks[number]
-	if r.world.reply != nil && !r.connected {
+	if r.world.starting && !r.connected {
 		j.abandonWorld(r.world, cause)
 	}
 	return r.world.abandoned != ""
 }
 
-// abandonWorld ends what there is of a world that cannot start.
+// abandonWorld ends what there is of a world that cannot start, or is not wanted.
 func (j *job) abandonWorld(w *world, cause string) {
 	if w.abandoned != "" {
 		return
@@ -128,10 +154,17 @@ func (j *job) abandonWorld(w *world, cause string) {
 	}
 }
 
+func (j *job) checkGone(w *world) {
+	if w.gone != nil && w.exited == w.size {
+		w.gone(nil)
+		w.gone = nil
+	}
+}
+
 // abandonWorldsOn is for a host that cannot be reached.
 func (j *job) abandonWorldsOn(h *host, cause string) {
 	for _, w := range j.worlds {
-		if w.byHost[h] != nil && w.reply != nil {
+		if w.byHost[h] != nil && w.starting {
 			j.abandonWorld(w, cause)
 		}
 	}

@@ -2,7 +2,6 @@ package launch
 
 import (
 	"errors"
-	"io"
 	"os"
 	"syscall"
 
@@ -39,18 +38,25 @@ func (o *Options) tellParent(err error) {
 	_ = rpc.Encode(o.parent, text) // If it has gone, followParent knows.
 }
 
-// followParent has the first world answer to the parent, and ends the job if that goes first.
+// followParent has the first world answer to the parent, and ends the job if that cancels it or goes first.
 func (j *job) followParent() {
-	j.worlds[0].reply = func(err error) {
+	w := j.worlds[0]
+	w.starting = true
+	w.reply = func(err error) {
 		if err != nil {
 			j.recordFailure(StatusLauncher, "") // The parent has the cause.
 		}
 		j.options.tellParent(err)
 	}
 	go func() {
-		_, _ = io.Copy(io.Discard, j.options.parent) // It sends no more.
+		sent, _ := j.options.parent.Read(make([]byte, 1))
 		j.timers <- func() {
-			j.fail(StatusEarlyExit, "the process that spawned these ranks has ended without calling Finalize")
+			if sent == 0 {
+				j.fail(StatusEarlyExit, "the process that spawned these ranks has ended without calling Finalize")
+				return
+			}
+			j.fail(StatusLauncher, "")
+			j.abandonWorld(w, cancelledSpawn)
 		}
 	}()
 }

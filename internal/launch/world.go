@@ -18,6 +18,7 @@ type world struct {
 
 	launched    bool // its hosts have been told to start it
 	joined      int
+	exited      int
 	neverJoined int               // a rank that exited without Init, or -1
 	barrier     map[string]string // the values brought to the PMI barrier under way
 	spawn

@@ -11,7 +11,7 @@ import (
 
 // ProtocolVersion changes whenever ranks and agents of different builds could misunderstand each
 // other, here or through PMI.
-const ProtocolVersion = 6
+const ProtocolVersion = 7
 
 // The variables by which a rank finds its agent.
 const (

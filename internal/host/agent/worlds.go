@@ -18,8 +18,12 @@ const (
 	DescribeJob = rpc.Method[rpc.None, Job]("describe-job")
 	// OpenRail is Host.OpenRail.
 	OpenRail = rpc.Method[netip.Addr, Links]("open-rail")
-	// Spawn returns when every new rank has called Connected, or none is left. It needs xmpi-run.
-	Spawn = rpc.Method[SpawnRequest, rpc.None]("spawn")
+	// Spawn begins to start a world, and returns its number. It needs xmpi-run.
+	Spawn = rpc.Method[SpawnRequest, int]("spawn")
+	// AwaitSpawn returns when every rank of that world has called Connected, or one never will.
+	AwaitSpawn = rpc.Method[int, rpc.None]("await-spawn")
+	// CancelSpawn kills the ranks of that world, which is no failure of the job. It returns when they are gone.
+	CancelSpawn = rpc.Method[int, rpc.None]("cancel-spawn")
 	// Connected says that a spawned rank has met its parents. Until then its failure is the spawn's, and not the job's.
 	Connected = rpc.Method[rpc.None, rpc.None]("connected")
 	Names     = rpc.Method[names.Request, names.Reply]("names")
@@ -66,7 +70,7 @@ type Command struct {
 
 // A process that xmpi-run did not start spawns by running it with the argument SpawnerRole, and a socket at
 // SpawnerFD. It writes a SpawnOrder there, and reads the spawn's error or an empty string, as rpc.Encode has them.
-// If it closes the socket, the job ends.
+// A further byte cancels the spawn. If it closes the socket, the job fails.
 const (
 	SpawnerRole   = "--as-spawner"
 	SpawnerFD     = 3
@@ -84,7 +88,9 @@ type SpawnOrder struct {
 type Launcher interface {
 	Place(rank int) Place
 	Job() Job
-	Spawn(caller int, request SpawnRequest) error
+	Spawn(caller int, request SpawnRequest) (world int, err error)
+	AwaitSpawn(caller, world int) error
+	CancelSpawn(caller, world int) error
 	Connected(rank int)
 	Names(caller int, request names.Request) names.Reply
 }
@@ -104,12 +110,14 @@ func (a *Agent) serveWorlds(conn *rpc.Conn, rank int) {
 		return
 	}
 	Names.Handle(conn, func(r names.Request) (names.Reply, error) { return launcher.Names(rank, r), nil })
-	Spawn.Handle(conn, func(r SpawnRequest) (rpc.None, error) {
+	Spawn.Handle(conn, func(r SpawnRequest) (int, error) {
 		if !proc.RunsAs(a.PID(rank), a.config.UID) {
-			return rpc.None{}, errors.New("the rank is no longer the job's user, whom its children would run as")
+			return 0, errors.New("the rank is no longer the job's user, whom its children would run as")
 		}
-		return rpc.None{}, launcher.Spawn(rank, r)
+		return launcher.Spawn(rank, r)
 	})
+	AwaitSpawn.Handle(conn, func(world int) (rpc.None, error) { return rpc.None{}, launcher.AwaitSpawn(rank, world) })
+	CancelSpawn.Handle(conn, func(world int) (rpc.None, error) { return rpc.None{}, launcher.CancelSpawn(rank, world) })
 	Connected.Handle(conn, func(rpc.None) (rpc.None, error) {
 		launcher.Connected(rank)
 		return rpc.None{}, nil

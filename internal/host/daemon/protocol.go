@@ -70,6 +70,7 @@ type (
 	Answer struct {
 		ID        uint64
 		Finalized []int  `json:",omitempty"` // those that have Left
+		World     int    `json:",omitempty"` // the number of a new one
 		Error     string `json:",omitempty"` // of a spawn
 		Name      names.Reply
 	}
@@ -138,12 +139,14 @@ type (
 		Rank  int
 		Lanes []stall.Lane
 	}
-	// Question is a rank's, and has one of its last three fields.
+	// Question is a rank's, and has one of the fields after Caller.
 	Question struct {
 		ID        uint64
 		Caller    int
 		Finalized []int               `json:",omitempty"` // whether these are through Finalize
 		Spawn     *agent.SpawnRequest `json:",omitempty"`
+		Await     int                 `json:",omitempty"` // the start of a world that the caller has spawned
+		Cancel    int                 `json:",omitempty"` // such a world
 		Name      *names.Request      `json:",omitempty"`
 	}
 	// Polled follows Poll.

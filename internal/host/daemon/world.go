@@ -116,11 +116,17 @@ func (w *world) Job() agent.Job {
 	return job
 }
 
-func (w *world) Spawn(caller int, request agent.SpawnRequest) error {
-	if answer := w.ask(caller, Question{Spawn: &request}); answer.Error != "" {
-		return errors.New(answer.Error)
-	}
-	return nil
+func (w *world) Spawn(caller int, request agent.SpawnRequest) (int, error) {
+	answer := w.ask(caller, Question{Spawn: &request})
+	return answer.World, answer.err()
+}
+
+func (w *world) AwaitSpawn(caller, spawned int) error {
+	return w.ask(caller, Question{Await: spawned}).err()
+}
+
+func (w *world) CancelSpawn(caller, spawned int) error {
+	return w.ask(caller, Question{Cancel: spawned}).err()
 }
 
 func (w *world) Connected(rank int) { w.launcher.Send(Connected{w.First + rank}) }
@@ -139,6 +145,13 @@ func (w *world) ask(caller int, q Question) Answer {
 	w.questions.open.Store(q.ID, answer)
 	w.launcher.Send(q)
 	return <-answer
+}
+
+func (a Answer) err() error {
+	if a.Error != "" {
+		return errors.New(a.Error)
+	}
+	return nil
 }
 
 // questions are those that the launcher has yet to answer.

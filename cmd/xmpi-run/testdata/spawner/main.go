@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"math/rand/v2"
 	"net"
@@ -70,6 +71,8 @@ func main() {
 		cousin(args[0] == "first")
 	case "refused":
 		refused(args[0])
+	case "cancel":
+		cancelled(args[0])
 	case "many":
 		many()
 	case "idle", "early":
@@ -204,6 +207,27 @@ func refused(dir string) {
 		}
 		_, err := world.Spawn(ctx, 0, commands...)
 		expect(errors.Is(err, xmpi.ErrSpawn) && (world.Rank() != 0 || strings.Contains(err.Error(), cause)), cause, ": ", err)
+	}
+	check(must(world.Spawn(ctx, 0, command(2, "idle"))).Disconnect(ctx))
+}
+
+// cancelled ends the context of a spawn whose child runs, but never calls Init. The child holds a pipe while it lives.
+func cancelled(fifo string) {
+	starting, cancel := context.WithCancel(ctx)
+	defer cancel()
+	pipe := make(chan *os.File, 1)
+	if world.Rank() == 0 {
+		check(syscall.Mkfifo(fifo, 0o600))
+		go func() {
+			pipe <- must(os.Open(fifo))
+			cancel()
+		}()
+	}
+	_, err := world.Spawn(starting, 0, command(1, "idle"), xmpi.Command{Program: "sh", Args: []string{"-c", `exec sleep 3600 >"$0"`, fifo}, Ranks: 1})
+	expect(errors.Is(err, xmpi.ErrSpawn), err)
+	if world.Rank() == 0 {
+		expect(errors.Is(err, context.Canceled), err)
+		must(io.ReadAll(<-pipe))
 	}
 	check(must(world.Spawn(ctx, 0, command(2, "idle"))).Disconnect(ctx))
 }
