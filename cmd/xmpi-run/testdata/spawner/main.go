@@ -80,10 +80,14 @@ func main() {
 	case "outlive": // the parent waits for a child that does as ARG says
 		children := must(world.Spawn(ctx, 0, command(2, args[0])))
 		fmt.Println("spawned")
+		check(xmpi.Send[int](ctx, children, nil, 1, 0))
 		_, err := xmpi.Recv[int](ctx, children, nil, 1, 0)
 		fmt.Println(errors.Is(err, xmpi.ErrFailed), err)
 	case "die":
+		check(xmpi.Send[int](ctx, world, nil, 1, 0))
 		if world.Rank() == 1 {
+			hearFromAll(world)
+			hearFromAll(xmpi.Parent())
 			check(syscall.Kill(os.Getpid(), syscall.SIGKILL))
 		}
 	case "hang":
@@ -111,6 +115,13 @@ func main() {
 		expect(must(socket.Read(next)) == 1 && next[0] == 7, "Join has left data in the socket")
 	}
 	check(xmpi.Finalize())
+}
+
+// hearFromAll is for a rank that is about to die, which would fail the calls that the others are still in.
+func hearFromAll(c *xmpi.Comm) {
+	for rank := range c.RemoteSize() {
+		must(xmpi.Recv[int](ctx, c, nil, rank, 0))
+	}
 }
 
 func noise(from, to, size int) []byte {
@@ -297,7 +308,7 @@ func connect(port, then string) {
 	if then != "die" {
 		work(server, "client", true)
 	} else if world.Rank() == 0 {
-		must(xmpi.Recv[int](ctx, server, nil, 0, 0))
+		hearFromAll(server)
 		os.Exit(9)
 	}
 }
