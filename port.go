@@ -120,7 +120,7 @@ func (s *Session) Join(ctx context.Context, conn io.ReadWriter) (*Comm, error) {
 }
 
 // Publish lets the job's ranks Lookup a port under the name of a service, until Unpublish or the job's end. So can
-// the same user's other jobs whose launcher is on the same machine.
+// the same user's other jobs whose launcher is on the same machine. Under srun or mpiexec, only those on this host can.
 func (s *Session) Publish(service, port string) error {
 	if service == "" || port == "" || max(len(service), len(port)) > names.MaxLength {
 		return fmt.Errorf("%w: a service and its port have from 1 to %d bytes", ErrService, names.MaxLength)
