@@ -8,8 +8,8 @@ const (
 	requestBatch = 102
 	// maxSpare bounds requestPool.spare.
 	maxSpare = 8192
-	// recycled is the count of a request that is there.
-	recycled = Undefined - 1
+	// recycled is the unit of a request that is there.
+	recycled = -1
 )
 
 // requestPool is the memory of a session's requests. It needs the engine's lock.
@@ -43,15 +43,15 @@ func (s *Session) newRequest() *Request {
 	return r
 }
 
-// reusable reports whether the operation is complete, and only its request refers to it.
-func (o *operation) reusable() bool { return o.core.Reusable() && o.more == nil && o.waiters == 0 }
+// reusable reports whether the operation is complete, and nothing else refers to it.
+func (r *Request) reusable() bool { return r.core.Reusable() && r.more == nil && r.waiters == 0 }
 
 // release gives back a reusable operation, and keeps what it received.
 func (r *Request) release() {
 	if r.receiver != nil {
 		var s Status
 		r.receiver.describe(&s, &r.core.Status, r.unit)
-		r.source, r.tag, r.count, r.bytes = int32(s.Source), int32(s.Tag), s.Count, s.Bytes
+		r.source, r.tag, r.bytes = int32(s.Source), int32(s.Tag), int32(s.Bytes)
 	}
 	r.session.requests.operations.Put(r.operation)
 	r.operation = &released
@@ -73,13 +73,13 @@ func Recycle(requests ...*Request) {
 			s = r.session
 			s.engine.Lock()
 		}
-		if !r.reusable() || r.count == recycled || len(s.requests.spare) == maxSpare {
+		if !r.reusable() || r.unit == recycled || len(s.requests.spare) == maxSpare {
 			continue
 		}
 		if r.operation != &released {
 			r.release()
 		}
-		r.count = recycled
+		r.unit = recycled
 		s.requests.spare = append(s.requests.spare, r)
 	}
 	if s != nil {

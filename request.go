@@ -2,6 +2,7 @@ package xmpi
 
 import (
 	"context"
+	"math"
 
 	"github.com/xmpi-go/xmpi/core"
 )
@@ -9,20 +10,19 @@ import (
 // Request is an operation under way. It stays valid once complete, and any number of goroutines
 // may wait for it. A nil Request is complete.
 type Request struct {
-	// operation is &released once it has succeeded and been reported. The fields below then stand for it,
-	// so a request that the program drops is a fifth of the garbage.
+	// operation is &released once it has succeeded and been reported. So a request that the program
+	// drops is a fifth of the garbage.
 	*operation
-	session      *Session
-	count, bytes int
-	source, tag  int32
+	session            *Session
+	unit               int   // of a receive: the bytes in an element; or recycled
+	waiters            int32 // goroutines that wait for the operation, and may have given up the lock
+	source, tag, bytes int32 // its status, once it is released
 }
 
 // operation is what a request needs while it is under way.
 type operation struct {
 	core     core.Request
 	receiver *Comm // of a receive, whose status names a message
-	unit     int   // of a receive: the bytes in an element
-	waiters  int   // goroutines that wait for core, and may have given up the lock
 	more     *requestExtras
 }
 
@@ -134,7 +134,7 @@ func (r *Request) Status() (Status, bool) {
 func (r *Request) status() Status {
 	switch {
 	case r.operation == &released:
-		return Status{Source: int(r.source), Tag: int(r.tag), Count: r.count, Bytes: r.bytes}
+		return Status{Source: int(r.source), Tag: int(r.tag), Count: elements(int(r.bytes), r.unit), Bytes: int(r.bytes)}
 	case r.receiver != nil:
 		return r.receiver.status(&r.core.Status, r.unit)
 	case r.more != nil && r.more.status != nil:
@@ -160,7 +160,7 @@ func (r *Request) retire() {
 		r.more.inactive = true
 	case r.core.Status.Err != nil:
 		r.extras().reported = true
-	case r.operation != &released && r.reusable() && !r.core.Status.Cancelled:
+	case r.operation != &released && r.reusable() && !r.core.Status.Cancelled && r.core.Status.Size <= math.MaxInt32:
 		r.release()
 	}
 }

@@ -49,7 +49,8 @@ func (p *peer) receiveCancelled(record *proto.Record) bool {
 	}
 	r := send.Owner.(*Request)
 	if record.Flags&proto.Poisoned != 0 {
-		send.Refused, r.send = true, nil
+		send.MarkRefused()
+		r.send = nil
 		p.endIfRevoked(send)
 	} else {
 		r.Status.Cancelled = true

@@ -112,6 +112,8 @@ func (s *requests) runContinuations() {
 	}
 }
 
+func (*requests) Buffer(owner any) *Buffer { return &owner.(*Request).buffer }
+
 func (*requests) Failed(owner any, err error) { owner.(*Request).fail(err) }
 
 func (s *requests) Finished(owner any) { s.complete(owner.(*Request)) }

@@ -46,7 +46,7 @@ func (e *Engine) Revoke(context uint64) {
 // endIfRevoked ends a send that its receiver has dropped, once the news has reached this rank too.
 // Sooner, a collective would go on to fail its other peers, for a reason that it cannot tell them.
 func (p *peer) endIfRevoked(send *rndv.Send) {
-	if send.Refused && p.engine.Revoked(send.Owner.(*Request).node.Key().Context()) {
+	if send.Refused() && p.engine.Revoked(send.Owner.(*Request).node.Key().Context()) {
 		p.rndv.End(send, ErrRevoked)
 	}
 }

@@ -95,7 +95,7 @@ func (p *peer) send(r *Request, envelope *proto.Envelope, header []byte) {
 		if !eager && size <= p.eagerUpTo && envelope.Flags&proto.Synchronous == 0 {
 			p.askForLoan(cost)
 		}
-		r.await(p.rank, envelope, p.rendezvous().Start(*envelope, header, &r.buffer, r))
+		r.await(p.rank, envelope, p.rendezvous().Start(*envelope, header, r))
 	}
 	p.wire.Push()
 }
@@ -135,7 +135,7 @@ func (p *peer) sendShort(r *Request, envelope *proto.Envelope, header []byte) {
 	if envelope.Flags&proto.Synchronous == 0 {
 		p.engine.Complete(r)
 	} else {
-		r.await(p.rank, envelope, p.rendezvous().Await(envelope.Seq, &r.buffer, r))
+		r.await(p.rank, envelope, p.rendezvous().Await(envelope.Seq, r))
 	}
 }
 

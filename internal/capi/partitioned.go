@@ -45,7 +45,7 @@ func (c *call) partitions(d data, n int) xmpi.Buffer { return c.times(d, max(n, 
 
 func (c *call) newPartitioned(r *xmpi.Request, p *partitioned) int {
 	handle, place := c.newRequest(r)
-	place.active, place.more = false, &requestExtras{hooks: p, persistent: r}
+	place.more = &requestExtras{hooks: p, persistent: r, inactive: true}
 	return handle
 }
 

@@ -9,15 +9,15 @@ import (
 // request is the place of a request handle. A program may have millions.
 type request struct {
 	*xmpi.Request
-	owner  *object
-	more   *requestExtras // nil for a plain send or receive
-	active bool           // it has an outcome to come, or one that it has not reported
+	owner *object
+	more  *requestExtras // nil for a plain send or receive
 }
 
 // requestExtras is what few requests need.
 type requestExtras struct {
 	hooks      hooks
 	persistent *xmpi.Request // what Start starts, or nil
+	inactive   bool          // persistent, and not started since it was last reported
 	into       *dtype        // of a receive, if it is scattered
 }
 
@@ -29,7 +29,8 @@ func (r *request) extras() (extras requestExtras) {
 }
 
 func (r *request) setHooks(h hooks) {
-	r.more = &requestExtras{hooks: h, persistent: r.extras().persistent}
+	old := r.extras()
+	r.more = &requestExtras{hooks: h, persistent: old.persistent, inactive: old.inactive}
 }
 
 // hooks is what C adds to a request's life.
@@ -57,9 +58,9 @@ func (c *call) newRequest(r *xmpi.Request) (handle int, place *request) {
 	} else {
 		handle, place = requests.take()
 	}
-	place.Request, place.owner, place.active = r, c.owner, c.form != persistent
+	place.Request, place.owner = r, c.owner
 	if c.form == persistent {
-		place.more = &requestExtras{persistent: r}
+		place.more = &requestExtras{persistent: r, inactive: true}
 	}
 	return handle, place
 }
@@ -105,7 +106,10 @@ func (c *call) realRequest(handle int) *request {
 	return r
 }
 
-func (r *request) pending() bool { return r != nil && r.active }
+// pending reports whether the request has an outcome to come, or one that it has not reported.
+func (r *request) pending() bool {
+	return r != nil && r.Request != nil && (r.more == nil || !r.more.inactive)
+}
 
 // discard frees the request whose handle is element i of handles, which becomes null.
 func (r *request) discard(handles cells, i int) error {
@@ -197,13 +201,13 @@ func (c *call) Startall(n int, handles cells) error {
 		if r == nil {
 			return nil
 		}
-		if r.active {
+		if r.pending() {
 			return failf(mpi.ERR_REQUEST, "only a persistent request that is inactive can be started")
 		}
 		if err := r.Start(); err != nil {
 			return err
 		}
-		r.active = true
+		r.more.inactive = false
 	}
 	return nil
 }

@@ -42,7 +42,7 @@ func (c *call) report(r *request, handles cells, i int, outcome *xmpi.Status, s 
 			r.Request = completeRequest(owner.instance, *outcome)
 		}
 	case extras.persistent != nil:
-		r.Request, r.active = extras.persistent, false
+		r.Request, r.more.inactive = extras.persistent, true
 	default:
 		if freed := r.discard(handles, i); err == nil {
 			err = freed

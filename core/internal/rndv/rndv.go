@@ -14,12 +14,15 @@ import (
 	"github.com/xmpi-go/xmpi/core/internal/threshold"
 	"github.com/xmpi-go/xmpi/core/internal/transport"
 	"github.com/xmpi-go/xmpi/internal/link"
+	"github.com/xmpi-go/xmpi/internal/mpi/datatype"
 	"github.com/xmpi-go/xmpi/internal/pool"
 	"github.com/xmpi-go/xmpi/proto"
 )
 
 // Client hears how operations go. An owner is whatever it gave to start one.
 type Client interface {
+	// Buffer returns the message of a send, which stays in place until it is Finished.
+	Buffer(owner any) *datatype.Buffer
 	// Matched says, once or more, that a send has found its receive. moving says that bytes follow.
 	Matched(owner any, moving bool)
 	// Failed gives an error of an operation, which may go on using its buffer.

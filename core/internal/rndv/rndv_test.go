@@ -34,6 +34,8 @@ type rank struct {
 	seen           func(from int, r *proto.Record)
 }
 
+func (*rank) Buffer(owner any) *datatype.Buffer { return owner.(*datatype.Buffer) }
+
 func (r *rank) Matched(any, bool) {}
 
 func (r *rank) Failed(_ any, err error) { r.t.Error(err) }
@@ -57,7 +59,7 @@ func (r *rank) peer(rank int) *rndv.Peer {
 func (r *rank) send(to, size, room int) {
 	buffer := datatype.Of(noise[:size])
 	r.seq++
-	r.peer(to).Start(proto.Envelope{Seq: r.seq, Tag: int32(room)}, nil, &buffer, &buffer)
+	r.peer(to).Start(proto.Envelope{Seq: r.seq, Tag: int32(room)}, nil, &buffer)
 	r.To(to).Push()
 }
 

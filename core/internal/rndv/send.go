@@ -13,28 +13,36 @@ type Send struct {
 	// Owner is the Client's.
 	Owner any
 
-	buffer *datatype.Buffer
 	// unasked, in a put, is what the last CTS has named less what all have asked for: they may
 	// overtake each other.
 	unasked int
 	seq     proto.Seq
-	parts   int32 // that are being sent from buffer
 	state   sendState
-	// Refused is for the Client, to note that the receiver has dropped the message.
-	Refused bool
 }
 
-type sendState uint8
+// sendState is flags, and above them a count of the parts that are being sent from the buffer.
+type sendState uint32
 
 const (
 	speculated sendState = 1 << iota
 	matched
 	lastSeen
 	ended // the receiver wants nothing more
+	refused
+	onePart
 )
 
-// Start adds the RTS of a message. buffer stays in place until it is Finished.
-func (p *Peer) Start(envelope proto.Envelope, header []byte, buffer *datatype.Buffer, owner any) *Send {
+// MarkRefused lets the Client note that the receiver has dropped the message.
+func (s *Send) MarkRefused() { s.state |= refused }
+
+// Refused reports whether it has.
+func (s *Send) Refused() bool { return s.state&refused != 0 }
+
+func (p *Peer) buffer(s *Send) *datatype.Buffer { return p.rndv.client.Buffer(s.Owner) }
+
+// Start adds the RTS of a message.
+func (p *Peer) Start(envelope proto.Envelope, header []byte, owner any) *Send {
+	buffer := p.rndv.client.Buffer(owner)
 	if buffer.Layout == nil && buffer.Size <= p.thresholds.GetUpTo {
 		p.countSend(buffer.Size)
 		envelope.Flags |= proto.Get
@@ -49,7 +57,7 @@ func (p *Peer) Start(envelope proto.Envelope, header []byte, buffer *datatype.Bu
 	n := len(header) + len(trailer)
 	payload := p.wire.Reserve(proto.FirstSize+n).First(proto.RecordRTS, envelope, buffer.Size, n)
 	copy(payload[copy(payload, header):], trailer)
-	s := p.Await(envelope.Seq, buffer, owner)
+	s := p.Await(envelope.Seq, owner)
 	if unasked > 0 {
 		p.speculate(s, unasked)
 	}
@@ -57,9 +65,9 @@ func (p *Peer) Start(envelope proto.Envelope, header []byte, buffer *datatype.Bu
 }
 
 // Await has a synchronous message, which was sent eagerly, wait for its FIN.
-func (p *Peer) Await(seq proto.Seq, buffer *datatype.Buffer, owner any) *Send {
+func (p *Peer) Await(seq proto.Seq, owner any) *Send {
 	s := p.rndv.sends.Get()
-	s.Owner, s.buffer, s.seq = owner, buffer, seq
+	s.Owner, s.seq = owner, seq
 	p.sends.Put(seq, s)
 	p.rndv.pending++
 	p.rndv.loop.Hurry()
@@ -71,7 +79,7 @@ func (p *Peer) Awaits(seq proto.Seq) bool { return p.sends.Has(seq) }
 
 // Unmatched returns the message with some number if it waits for a match, or else nil.
 func (p *Peer) Unmatched(seq proto.Seq) *Send {
-	if s := p.sends.Get(seq); s != nil && s.state&^speculated == 0 {
+	if s := p.sends.Get(seq); s != nil && s.state&(matched|lastSeen|ended) == 0 {
 		return s
 	}
 	return nil
@@ -100,7 +108,7 @@ func (p *Peer) match(s *Send, moving bool) {
 
 // release ends the use of a send's buffer by one part.
 func (p *Peer) release(s *Send, err error) {
-	s.parts--
+	s.state -= onePart
 	p.finishIfDone(s, err)
 }
 
@@ -109,7 +117,7 @@ func (p *Peer) finishIfDone(s *Send, err error) {
 	if err != nil {
 		r.client.Failed(s.Owner, err)
 	}
-	if s.state&ended == 0 || s.parts > 0 {
+	if s.state&ended == 0 || s.state >= onePart {
 		return
 	}
 	if s.state&matched != 0 {
@@ -126,10 +134,10 @@ func (p *Peer) requested(r *proto.Record, length uint64) *Send {
 	if s == nil {
 		return nil
 	}
-	if size := uint64(s.buffer.Size); length == 0 || r.Value > size || length > size-r.Value {
+	if size := uint64(p.buffer(s).Size); length == 0 || r.Value > size || length > size-r.Value {
 		return nil
 	}
-	s.parts++
+	s.state += onePart
 	p.match(s, true)
 	return s
 }
@@ -177,7 +185,7 @@ func (p *Peer) serveFrames(r *proto.Record) bool {
 
 func (p *Peer) queuePart(s *Send, op transport.Op) {
 	data := p.rndv.parts.Get()
-	op.Seq, op.Buffer, op.Owner = s.seq, s.buffer, data
+	op.Seq, op.Buffer, op.Owner = s.seq, p.buffer(s), data
 	*data = part{op, p, s}
 	p.wire.QueueData(&data.op)
 }

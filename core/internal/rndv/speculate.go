@@ -33,7 +33,7 @@ func (p *Peer) speculativeLength(buffer *datatype.Buffer) int {
 func (p *Peer) speculate(s *Send, length int) {
 	p.speculation.length = length
 	s.state |= speculated
-	s.parts++
+	s.state += onePart
 	p.queuePart(s, transport.Op{Envelope: proto.Envelope{Flags: proto.Speculative}, To: length})
 }
 

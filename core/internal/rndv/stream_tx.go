@@ -59,14 +59,15 @@ func (s *txStream) serve(r *proto.Record) bool {
 		s.close()
 		return true
 	}
-	if send.buffer.Layout != nil || cts.Ordinal != s.served {
+	buffer := s.pair.peer.buffer(send)
+	if buffer.Layout != nil || cts.Ordinal != s.served {
 		s.pair.peer.release(send, nil)
 		s.close()
 		return true
 	}
 	s.pair.peer.speculation.inTime = false // frames would hold up the stream for longer than they save
 	s.served++
-	s.writes.Push(streamWrite{send, send.buffer.Bytes()[r.Value:][:cts.Length]})
+	s.writes.Push(streamWrite{send, buffer.Bytes()[r.Value:][:cts.Length]})
 	s.pair.activate()
 	return true
 }
