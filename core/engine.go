@@ -56,7 +56,8 @@ type Engine struct {
 	eager    eagerPools
 	loans    slots.Set
 	bytes    pool.Bytes
-	servers  int // holders of KeepProgress
+	servers  int    // holders of KeepProgress
+	flushes  uint32 // calls of Flush, which every wait makes
 
 	device *Device // nil until first used
 }

@@ -19,6 +19,8 @@ type peer struct {
 	credit    int
 	debt      int // of a recalled loan; while there is any, credit is zero
 	nextSeq   proto.Seq
+	flushes   uint32 // the engine's, at the last long message
+	unflushed int    // bytes of long messages since that flush
 
 	// Receiving.
 	expected      proto.Seq

@@ -59,6 +59,7 @@ func (e *Engine) Flush() {
 	if d := (*driver)(e); d.due() {
 		d.flush()
 	}
+	e.flushes++
 	e.transport.EndBurst()
 }
 

@@ -81,9 +81,10 @@ func (p *peer) send(r *Request, envelope *proto.Envelope, header []byte) {
 	p.skipNumbersInUse()
 	envelope.Seq = p.takeSeq()
 	size := r.buffer.Size
+	pipelined := size >= rndv.TrialFrom && p.pipelines(&r.buffer)
 	p.wire.AutoCork(size)
 	cost := creditCost(envelope.Flags, size)
-	eager := cost <= p.credit && size <= p.eagerUpTo
+	eager := cost <= p.credit && size <= p.eagerUpTo && !pipelined
 	switch {
 	case eager && p.takesShort(len(header)+size):
 		p.credit -= cost
@@ -92,12 +93,24 @@ func (p *peer) send(r *Request, envelope *proto.Envelope, header []byte) {
 		p.credit -= cost
 		p.sendEager(r, envelope, header)
 	default:
-		if !eager && size <= p.eagerUpTo && envelope.Flags&proto.Synchronous == 0 {
+		if cost > p.credit && size <= p.eagerUpTo && envelope.Flags&proto.Synchronous == 0 {
 			p.askForLoan(cost)
 		}
 		r.await(p.rank, envelope, p.rendezvous().Start(*envelope, header, r))
 	}
 	p.wire.Push()
+}
+
+// pipelines counts a long message, and reports whether the program has sent enough ahead of it, with no wait
+// between, to cover the round trip of a rendezvous. That may then take a stream, and does not flood the receiver.
+func (p *peer) pipelines(b *Buffer) bool {
+	e := p.engine
+	if p.flushes != e.flushes || e.transport.Corked {
+		p.flushes, p.unflushed = e.flushes, 0
+	}
+	ahead := p.unflushed
+	p.unflushed += b.Size
+	return ahead > p.eagerUpTo && b.Layout == nil && b.Size >= e.rndv.Thresholds(p.wire).StreamFrom()
 }
 
 // readsInPlace reports whether the peer has a message's memory mapped, so that frames would only add a copy.

@@ -69,6 +69,38 @@ func TestBothWaysAreTriedWhereTheCostsLeaveDoubt(t *testing.T) {
 	}
 }
 
+func TestLongMessagesDeepInABurstWaitForTheirReceives(t *testing.T) {
+	const messages, size, eager = 8, 100_000, 256 << 10
+	for _, waits := range []bool{false, true} {
+		run(t, sim.New(sim.Config{Seed: 1, Ranks: 2}), core.Overrides{Eager: eager}, func(e *core.Engine, node *sim.Node) {
+			if e.Rank() == 1 {
+				node.Compute(time.Second)
+				waitFor := datatype.Of(make([]byte, 1))
+				var r core.Request
+				e.Recv(&r, 0, testContext, 1, waitFor)
+				wait(t, e, &r)
+				for i := range messages {
+					expect(t, e, 0, noise[i:][:size])
+				}
+				return
+			}
+			var requests [messages + 1]core.Request
+			for i := range messages {
+				e.Send(&requests[i], 1, testContext, 0, datatype.Of(noise[i:][:size]), core.Standard)
+				if waits {
+					e.Flush()
+				}
+			}
+			sends := core.DepthsOf(e).RendezvousSends
+			assert.Equal(t, map[bool]int{false: messages - eager/size - 1}[waits], sends)
+			e.Send(&requests[messages], 1, testContext, 1, datatype.Of(noise[:1]), core.Standard)
+			for i := range requests {
+				require.NoError(t, wait(t, e, &requests[i]).Err)
+			}
+		})
+	}
+}
+
 func TestDrainWaitsForWhatIsWrittenToAStream(t *testing.T) {
 	run(t, sim.New(sim.Config{Ranks: 2}), core.Overrides{}, func(e *core.Engine, node *sim.Node) {
 		memory := make([]byte, 200_000)

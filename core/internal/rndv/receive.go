@@ -117,9 +117,9 @@ func (t *transfer) advance(by load) {
 func (t *transfer) feedTrial() {
 	p := t.peer
 	if direct, now := t.direct > t.size/2, p.rndv.loop.ReadClock(); t.address != 0 {
-		p.pace.add(&p.trial, direct, t.size, now)
+		p.pace.add(t.trial(), direct, t.size, now)
 	} else {
-		p.trial.add(direct, t.size, t.start, now)
+		t.trial().add(direct, t.size, t.start, now)
 	}
 }
 

@@ -99,12 +99,12 @@ type Peer struct {
 	stream     *streamPair
 
 	// Both are by message number.
-	sends       pool.Table[proto.Seq, Send]
-	transfers   pool.Table[proto.Seq, transfer]
-	speculation speculation
-	trial       trial
-	pace        paceSample
-	schedule    peerSchedule
+	sends             pool.Table[proto.Seq, Send]
+	transfers         pool.Table[proto.Seq, transfer]
+	speculation       speculation
+	trial, shortTrial trial
+	pace              paceSample
+	schedule          peerSchedule
 }
 
 // NewPeer returns the state for a rank. Both ends need one before the first record between them.
@@ -162,7 +162,7 @@ func (r *Rendezvous) Thresholds(wire *transport.Peer) Thresholds {
 		case r.config.Oversubscribed:
 			t.TCPFrom = sharedCoresFrom
 		default:
-			t.TrialFrom = trialFrom
+			t.TrialFrom = TrialFrom
 		}
 	}
 	// Only a get can take a stream. Otherwise it suits what one CTS covers: a put needs no FIN.

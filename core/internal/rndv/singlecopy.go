@@ -41,7 +41,7 @@ func (c *singleCopy) onTrial(t *transfer) bool {
 }
 
 func (c *singleCopy) read(t *transfer, from, to int) bool {
-	byKernel := t.buffer.Layout == nil && (c.always || t.timed && t.peer.trial.direct)
+	byKernel := t.buffer.Layout == nil && (c.always || t.timed && t.trial().direct)
 	if t.address == 0 || !byKernel && c.mapped(t, from, to) == nil {
 		return false
 	}

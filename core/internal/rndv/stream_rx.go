@@ -48,7 +48,7 @@ type streamRead struct {
 }
 
 func (t *transfer) wantsStream() bool {
-	return t.get && t.paced && (t.size >= t.peer.thresholds.TCPFrom || t.timed && t.peer.trial.direct)
+	return t.get && t.paced && (t.size >= t.peer.thresholds.TCPFrom || t.timed && t.trial().direct)
 }
 
 // takesStream reports whether the transfer's next bytes are sure to be asked for on a stream.

@@ -12,8 +12,10 @@ import (
 // on the caches, the NIC and the program, by a third either way. So a receiver times both on the program's own messages.
 
 const (
-	// trialFrom is the size below which a stream's longer round trip decides.
-	trialFrom = 256 << 10
+	// TrialFrom is the size below which a stream's calls cost more than the copies that they spare.
+	TrialFrom = 64 << 10
+	// A stream's round trip still counts below shortBelow, so those messages have a trial of their own.
+	shortBelow = 256 << 10
 	// Where ranks share cores, a transfer's time is mostly others' work, and the fewest copies win with no trial.
 	sharedCoresFrom = 128 << 10
 	// A trial compares the medians of so many transfers, since a rank may be held up during any one.
@@ -36,6 +38,13 @@ type trial struct {
 	other   time.Duration // of the way that is not in use, when it last was
 	won     time.Duration // of the way that is, at the last trial
 	lastEnd proto.Time
+}
+
+func (t *transfer) trial() *trial {
+	if t.size < shortBelow && t.address == 0 {
+		return &t.peer.shortTrial
+	}
+	return &t.peer.trial
 }
 
 // add takes a transfer that has just ended. One that was queued behind another is timed from that one's end.

@@ -18,7 +18,7 @@ func TestATrialFollowsTheFasterWay(t *testing.T) {
 		for _, directWins := range []bool{true, false, true} {
 			wrong := 0
 			for i := range transfers {
-				size, start := trialFrom+random.IntN(8<<20), now
+				size, start := TrialFrom+random.IntN(8<<20), now
 				took := time.Duration(size / 4)
 				if c.direct != directWins {
 					took += took / 4
@@ -57,7 +57,7 @@ func TestAProgramThatSpeedsUpGetsANewTrial(t *testing.T) {
 func TestATransferThatCouldNotGoAsChosenCountsForNothing(t *testing.T) {
 	c := trial{direct: true, testing: true, other: time.Hour}
 	for i := range proto.Time(100) {
-		c.add(false, trialFrom, i, i+1)
+		c.add(false, TrialFrom, i, i+1)
 	}
 	require.True(t, c.direct && c.testing)
 }
