@@ -107,7 +107,7 @@ func (f *File) prepare(ctx context.Context, r file.Request, data Buffer) (*file.
 // Append writes each rank's bytes at the end of the file, in the order of the ranks, and returns the byte at
 // which this rank's start. It takes no notice of the view, the pointers or a representation.
 func (f *File) Append(ctx context.Context, data []byte) (int, error) {
-	return f.inner.Append(ctx, datatype.Of(data))
+	return f.inner.Append(ctx, datatype.Of(data), f.refusal)
 }
 
 // ReadAt makes a File an io.ReaderAt. It takes no notice of the view or a representation.

@@ -171,6 +171,7 @@ func TestBadArgumentsOfOneRankFailAll(t *testing.T) {
 		}
 		outside := xmpi.Typed([]int64{0}, 1+odd, must(xmpi.TypeOf[int64]()))
 		require.ErrorIs(t, second(f.WriteAll(background, xmpi.Offset(0), outside)), xmpi.ErrBounds)
+		require.ErrorIs(t, second(f.Refusing([]error{nil, xmpi.ErrCount}[odd]).Append(background, []byte{1})), xmpi.ErrCount)
 		must(f.WriteAll(background, xmpi.Offset(0), word))
 		require.NoError(t, f.Close(background))
 		require.ErrorIs(t, second(f.Write(background, xmpi.Offset(0), word)), fs.ErrClosed)

@@ -20,7 +20,7 @@ import (
 )
 
 // ErrSpawn means that some of the ranks to spawn could not start, or that the context has ended first. Once the
-// root has it, none of them is left.
+// root has it, none of them is left on a host that answers.
 var ErrSpawn = errors.New("xmpi: the ranks could not be spawned")
 
 // Command is a program for Spawn. Relative paths start at the working directory of the root.

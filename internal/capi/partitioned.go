@@ -51,8 +51,8 @@ func (c *call) newPartitioned(r *xmpi.Request, p *partitioned) int {
 
 // partitioned returns the ends of a request, which has neither unless it is partitioned.
 func (c *call) partitioned(handle int) partitioned {
-	if r := c.realRequest(handle); r != nil {
-		if p, ok := r.extras().hooks.(*partitioned); ok {
+	if r := c.realRequest(handle); r != nil && r.more != nil {
+		if p, ok := r.more.hooks.(*partitioned); ok {
 			return *p
 		}
 	}

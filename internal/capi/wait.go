@@ -42,7 +42,10 @@ func (c *call) report(r *request, handles cells, i int, outcome *xmpi.Status, s 
 			r.Request = completeRequest(owner.instance, *outcome)
 		}
 	case extras.persistent != nil:
-		r.Request, r.more.inactive = extras.persistent, true
+		if r.Request != extras.persistent { // another thread may be reading it, in MPI_Parrived
+			r.Request = extras.persistent
+		}
+		r.more.inactive = true
 	default:
 		if freed := r.discard(handles, i); err == nil {
 			err = freed

@@ -178,7 +178,7 @@ func (a *Access) transfer() transfer {
 
 // Append writes each rank's data at the end of the file, in the order of the ranks, and returns where
 // this rank's starts. It is collective, and ignores the view and the pointers.
-func (f *File) Append(ctx context.Context, data datatype.Buffer) (int, error) {
+func (f *File) Append(ctx context.Context, data datatype.Buffer, refusal error) (int, error) {
 	if err := cmp.Or(f.permits(writing), f.settle(ctx)); err != nil {
 		return 0, err
 	}
@@ -195,7 +195,7 @@ func (f *File) Append(ctx context.Context, data datatype.Buffer) (int, error) {
 	for _, before := range all[:f.team.Rank()] {
 		offset += before[1]
 	}
-	a.Err = a.place(offset, a.Err)
+	a.Err = a.place(offset, cmp.Or(refusal, a.Err))
 	_, err = a.run(ctx)
 	return offset, err
 }
