@@ -48,10 +48,8 @@ func (r *Request) reusable() bool { return r.core.Reusable() && r.more == nil &&
 
 // release gives back a reusable operation, and keeps what it received.
 func (r *Request) release() {
-	if r.receiver != nil {
-		var s Status
-		r.receiver.describe(&s, &r.core.Status, r.unit)
-		r.source, r.tag, r.bytes = int32(s.Source), int32(s.Tag), int32(s.Bytes)
+	if s := &r.core.Status; r.receiver != nil {
+		r.source, r.tag, r.bytes = int32(r.receiver.sender(s)), int32(s.Tag), int32(s.Size)
 	}
 	r.session.requests.operations.Put(r.operation)
 	r.operation = &released

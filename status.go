@@ -55,9 +55,14 @@ func (c *Comm) describe(s *Status, outcome *core.Status, unit int) {
 		*s = emptyStatus(outcome)
 		return
 	}
-	s.Source = outcome.Source
-	if s.Source >= 0 {
-		s.Source = c.peers.Member(s.Source)
-	}
+	s.Source = c.sender(outcome)
 	s.Tag, s.Count, s.Bytes, s.Err = outcome.Tag, elements(outcome.Size, unit), outcome.Size, outcome.Err
+}
+
+// sender returns the source of a receive as a rank of the communicator.
+func (c *Comm) sender(outcome *core.Status) int {
+	if outcome.Source < 0 {
+		return outcome.Source
+	}
+	return c.peers.Member(outcome.Source)
 }
