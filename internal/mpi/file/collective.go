@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/xmpi-go/xmpi/internal/mpi/datatype"
 )
@@ -13,7 +12,6 @@ import (
 type summary struct {
 	lo, hi, bytes, runs int
 	ascending           bool
-	fileSize            int // as far as a read can go
 
 	aggregate choice
 	aggregation
@@ -21,12 +19,6 @@ type summary struct {
 
 func (a *Access) summarize() summary {
 	s := summary{aggregate: a.hints.aggregate[a.way()], aggregation: a.hints.aggregation}
-	switch {
-	case a.Write:
-		s.fileSize = math.MaxInt
-	case a.Err == nil:
-		s.fileSize, a.Err = a.file.size()
-	}
 	if a.Err != nil {
 		a.section = datatype.Section{}
 	}
@@ -45,10 +37,14 @@ func (a *Access) collectively(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	// Each rank has seen its own writes, so the largest size is after all of them. A character device
-	// and the files of /proc claim to be empty, so only a read can tell.
-	end := slices.MaxFunc(all, func(a, b summary) int { return cmp.Compare(a.fileSize, b.fileSize) }).fileSize
-	if end == 0 || !a.aggregates(all) {
+	if !a.aggregates(all) {
+		return a.independently()
+	}
+	end, err := a.reach(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if end == 0 { // A character device and the files of /proc claim to be empty, so only a read can tell.
 		return a.independently()
 	}
 	for i := range all {
@@ -57,6 +53,17 @@ func (a *Access) collectively(ctx context.Context) (int, error) {
 	section := a.section.Slice(0, a.section.Before(end))
 	x := &exchange{team: t, transfer: a.transfer(), domains: a.file.divide(all), all: all, section: section, data: a.Data}
 	return section.Size(), x.run(ctx)
+}
+
+// reach returns the offset that no rank's access goes past. It is collective.
+func (a *Access) reach(ctx context.Context) (int, error) {
+	if a.Write {
+		return math.MaxInt, nil
+	}
+	// Each rank has seen its own writes, so the largest size is after all of them.
+	size, err := a.file.size()
+	_, largest, err := a.file.team.compare(ctx, cmp.Or(a.Err, err), size)
+	return largest, err
 }
 
 // Aggregating costs an exchange of the data. It pays where it spares the file system many short calls or
