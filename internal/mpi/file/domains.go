@@ -9,6 +9,9 @@ import (
 // defaultAlignment keeps two aggregators off one page or block, if the stripes are not known.
 const defaultAlignment = 64 << 10
 
+// With fewer windows than minWindows in a domain, exchange and I/O hardly overlap. A local file then gets smaller ones.
+const minWindows = 8
+
 // domains divides the bytes of a collective access among its aggregators. Each has one stretch of
 // the file, which it moves a window at a time.
 type domains struct {
@@ -30,6 +33,9 @@ func (f *File) divide(all []summary) domains {
 	d.size = alignment * ((units-1)/len(d.aggregators) + 1)
 	if d.size < 0 { // one domain, with the last offsets that a file can have
 		d.size = math.MaxInt
+	}
+	if half := d.window / 2; f.allLocal && d.size/d.window < minWindows && half >= alignment {
+		d.window = half - half%alignment
 	}
 	return d
 }

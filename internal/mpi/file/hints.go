@@ -43,9 +43,9 @@ type aggregation struct {
 }
 
 const (
-	// Buffers of a local file stay in the second-level cache between the two copies that each byte takes.
+	// Buffers of a local file stay in the cache between the two copies that each byte takes.
 	// Other file systems do better with fewer and longer calls.
-	localBufferSize, localSieveSize   = 1 << 20, 256 << 10
+	localBufferSize, localSieveSize   = 2 << 20, 256 << 10
 	remoteBufferSize, remoteSieveSize = 16 << 20, 4 << 20
 
 	minBufferSize, maxBufferSize = 8 << 10, 1 << 30
