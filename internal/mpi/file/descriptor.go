@@ -163,31 +163,6 @@ func (d *descriptor) call(operation string, call func(fd int) error) error {
 	return pathError(operation, d.file.Name(), err)
 }
 
-// needsLock reports whether an access must lock its bytes even outside atomic mode.
-func (d *descriptor) needsLock(way direction) bool {
-	return d.system == nfs || d.system == local && way == writing
-}
-
-// locked runs access with the bytes from lo up to hi locked, if wanted.
-func (d *descriptor) locked(wanted bool, way direction, lo, hi int, access func() error) error {
-	if !wanted {
-		return access()
-	}
-	lock := unix.Flock_t{Type: unix.F_RDLCK, Start: int64(lo), Len: int64(hi - lo)}
-	if way == writing {
-		lock.Type = unix.F_WRLCK
-	}
-	set := func(fd int) error { return unix.FcntlFlock(uintptr(fd), unix.F_OFD_SETLKW, &lock) }
-	d.locking.Lock()
-	defer d.locking.Unlock()
-	if err := d.call("lock", set); err != nil {
-		return err
-	}
-	err := access()
-	lock.Type = unix.F_UNLCK
-	return cmp.Or(err, d.call("unlock", set))
-}
-
 // size asks a network file system's server, and not its cache.
 func (d *descriptor) size() (int, error) {
 	if d.kind == disk { // whose inode has no size

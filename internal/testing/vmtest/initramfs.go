@@ -55,6 +55,9 @@ func (g Guest) initramfs(t *testing.T, script string, files map[string]string) s
 	add("usr/bin/rsh", []byte(rshScript))
 	add("script", []byte(script))
 	parts := []string{g.architecture(), g.Kernel}
+	if g.NFS {
+		parts = append(parts, "nfs")
+	}
 	if g.Unit != "" {
 		template := unitInstance.ReplaceAllString(g.Unit, "@.")
 		content, err := os.ReadFile(filepath.Join(checkout(), "packaging", template))

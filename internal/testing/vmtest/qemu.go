@@ -71,6 +71,7 @@ var (
 		`XDP RX buffer size|XDP requires MTU`,   // A driver refuses native XDP with jumbo frames.
 		`igb .*: enabling UDP RSS`,              // A test has asked for that.
 		`igb .*: Reset adapter`,                 // A frame was on its way out as the link was restarted.
+		`NFSD: .*(client.* tracking|nfsdcld)`,   // The NFS server of a test keeps nothing for a restart.
 	}, "|"))
 )
 

@@ -27,6 +27,7 @@ type Guest struct {
 	NIC    string // a device of QEMU's with any options, such as igb or virtio-net-pci,iommu_platform=on
 	Ports  int    // a host's NICs, if more than one: each has a wire to the other host's of its name
 	Unit   string // of the packages, such as xmpi-attach@eth0.service: systemd then boots host0 with it enabled
+	NFS    bool   // it has the programs of an NFS server
 }
 
 func (g Guest) architecture() string {

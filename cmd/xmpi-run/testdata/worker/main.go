@@ -55,6 +55,8 @@ func main() {
 		check(syscall.Kill(os.Getpid(), syscall.SIGKILL))
 	}
 	switch flag.Arg(0) {
+	case "records":
+		shareRecords(world, flag.Arg(1))
 	case "idle":
 		<-stop
 	case "load":
