@@ -21,7 +21,7 @@ import (
 // Most arguments here mean something only at the root. If one of those is bad, the root goes on with none, so that
 // the call fails on the other ranks too.
 
-// connectTimeout is how long MPI_Comm_connect waits to be accepted, unless its info says otherwise.
+// connectTimeout is how long MPI_Comm_connect waits to be accepted, unless its info or MPICH's variable says otherwise.
 const connectTimeout = 2 * time.Minute
 
 // strings reads an array that ends with NULL. It may be NULL itself.
@@ -126,8 +126,12 @@ func (c *call) CommAccept(name address, infoHandle, root int, comm *comm) (int, 
 
 func (c *call) CommConnect(name address, infoHandle, root int, comm *comm) (int, error) {
 	port, hints := c.portAtRoot(comm, root, name, infoHandle)
+	text, given := hints.get("timeout")
+	if !given && comm.Rank() == root {
+		text, given = os.LookupEnv("MPIR_CVAR_CH4_COMM_CONNECT_TIMEOUT")
+	}
 	timeout := connectTimeout
-	if text, given := hints.get("timeout"); given {
+	if given {
 		seconds, err := strconv.ParseFloat(text, 64)
 		if err == nil && seconds > 0 {
 			timeout = time.Duration(min(seconds, math.MaxInt32) * float64(time.Second))

@@ -57,3 +57,8 @@ func TestMpi4pysPool(t *testing.T) {
 	require.Equal(t, passed, run(t, job(t, "--lab 2 -n 1", python, "testdata/pool.py")...))
 	require.Equal(t, passed, run(t, "env", "LD_PRELOAD="+built(t, "lib/libmpi.so.12")+":"+built(t, "lib/libmpi_abi.so.1"), python, "testdata/pool.py"), "without a launcher")
 }
+
+func TestMPICHsVariableLimitsAConnect(t *testing.T) {
+	t.Setenv("MPIR_CVAR_CH4_COMM_CONNECT_TIMEOUT", "0.02")
+	require.Equal(t, passed, run(t, job(t, "-n 1", xmpicc(t, "unanswered.c"))...))
+}

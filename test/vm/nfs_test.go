@@ -21,6 +21,7 @@ func TestRanksShareAFileOnNFS(t *testing.T) {
 		require.NoError(t, host0.Do(func() error {
 			return errors.Join(unix.Mount("export", "/export", "tmpfs", 0, ""), unix.Mount("nfsd", "/proc/fs/nfsd", "nfsd", 0, ""))
 		}))
+		//nolint:misspell // exportfs is a command.
 		host0.Run(t, `touch /var/lib/nfs/etab; exportfs -i -o rw,fsid=0,no_root_squash,no_subtree_check 10.0.0.0/24:/export
 			rpc.mountd -N 3; rpc.nfsd -N 3 --grace-time 10 -H %s`, host0.Addr)
 		for _, host := range vmtest.Hosts {
